@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.25)
+project(tenon VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Five fast, reproducible tensor operators: CRC32C, Fill, Pow, Pack and shape inference")
+
+option(TENON_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(TENON_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(TENON_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(TENON_CUDA "Build tenon::cuda" OFF)
+option(TENON_WERROR "Treat warnings in tenon's code as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/Flags.cmake)
+
+add_subdirectory(src)
+if(TENON_CUDA)
+  enable_language(CUDA)
+  add_subdirectory(src/cuda)
+endif()
+include(cmake/Install.cmake OPTIONAL)
+
+if(TENON_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(TENON_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(TENON_BENCH)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,52 @@
+// Context: where a call runs, on which threads, and where its result is allocated.
+#pragma once
+
+#include <cstddef>
+#include <memory_resource>
+#include <string_view>
+#include <vector>
+
+#include "tenon/core/device.h"
+#include "tenon/core/status.h"
+
+namespace tenon {
+
+/// Implement it to run on the application's own threads.
+class TENON_API Executor {
+ public:
+  virtual ~Executor() = default;
+
+  /// How many tasks can run at once.
+  virtual int concurrency() const = 0;
+
+  /// Calls task(state, i) once for each i below count, and returns when all have finished.
+  virtual void run(size_t count, void (*task)(void* state, size_t i), void* state) = 0;
+};
+
+namespace detail {
+struct Backend;
+}
+
+/// The default runs on the CPU, on the calling thread.
+struct Context {
+  bool operator==(const Context&) const = default;
+
+  Executor* executor = nullptr;
+  std::pmr::memory_resource* memory = nullptr;  ///< For results in host memory.
+
+  // cuda::context() fills these in.
+  Device device = {};
+  void* stream = nullptr;
+  const detail::Backend* backend = nullptr;
+};
+
+/// The instruction sets that this CPU can run, best first. "scalar" is always last.
+TENON_API std::vector<std::string_view> supported_isas();
+
+/// The one in use. Empty while TENON_ISA names one that is unknown or unsupported.
+TENON_API std::string_view active_isa();
+
+/// For tests and benchmarks, as is the environment variable TENON_ISA. Affects every thread.
+TENON_API Status force_isa(std::string_view name);
+
+}  // namespace tenon

@@ -1,0 +1,98 @@
+// Region: what a view knows, without the promise of who may write. Views and Tensor wrap one, and
+// the operators work on it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "tenon/core/device.h"
+#include "tenon/core/dtype.h"
+#include "tenon/core/shape.h"
+
+namespace tenon::detail {
+
+using Strides = PerAxis<int64_t>;
+
+struct Region {
+  /// Dense and row-major.
+  Region(const void* first, DType element, const Shape& sizes, Device where)
+      : data(static_cast<std::byte*>(const_cast<void*>(first))),
+        shape(sizes),
+        device(where),
+        dtype(element),
+        dense(is_storable(sizes, element) && (first != nullptr || sizes.numel() == 0)),
+        valid(dense) {
+    if (!valid) return;
+    int64_t stride = 1;
+    for (int axis = rank() - 1; axis >= 0; --axis) {
+      strides[axis] = stride;
+      stride *= size(axis) > 0 ? size(axis) : 1;
+    }
+    above = shape.numel() * element_size();
+  }
+
+  Region(const void* first, DType element, const Shape& sizes, Device where, const Strides& steps)
+      : Region(first, element, sizes, where) {
+    for (int axis = 0; axis < rank(); ++axis) {
+      dense = dense && (empty() || size(axis) == 1 || steps[axis] == strides[axis]);
+      strides[axis] = steps[axis];
+    }
+    if (valid && !dense) valid = measure();
+  }
+
+  int rank() const { return shape.rank(); }
+  int64_t size(int axis) const { return shape.raw()[axis]; }
+  bool empty() const { return shape.numel() == 0; }
+  int64_t element_size() const { return static_cast<int64_t>(size_of(dtype)); }
+  std::span<const int64_t> stride_span() const { return {strides.values, shape.dims().size()}; }
+
+  /// 0 along an axis that is never stepped on, whose stride may be anything.
+  int64_t byte_stride(int axis) const {
+    return size(axis) > 1 && !empty() ? strides[axis] * element_size() : 0;
+  }
+
+  /// Says why the region is not valid, after the words in `subject`.
+  template <class... Part>
+  TENON_COLD Status refusal(Part... subject) const {
+    if (!is_storable(shape, dtype)) return not_storable(shape, dtype, subject...);
+    if (data == nullptr) return invalid(subject..., "data is null, but its shape is ", shape);
+    Text steps;
+    print_list(steps, stride_span());
+    return invalid(subject..., "strides ", steps.view(), " with shape ", shape,
+                   " reach outside the address space");
+  }
+
+  std::byte* data;
+  int64_t below = 0;  // The elements lie within the bytes [data - below, data + above).
+  int64_t above = 0;
+  Shape shape;
+  Device device;
+  DType dtype;
+  bool dense;
+  bool valid;  // If so, no offset within the region overflows.
+  Strides strides = {};
+
+ private:
+  bool measure() {
+    int64_t span = above = element_size();
+    for (int axis = 0; axis < rank(); ++axis) {
+      int64_t reach = 0;
+      if (__builtin_mul_overflow(strides[axis], (size(axis) - 1) * element_size(), &reach)) {
+        return false;
+      }
+      if (reach < 0 ? __builtin_sub_overflow(span, reach, &span)
+                    : __builtin_add_overflow(span, reach, &span)) {
+        return false;
+      }
+      below -= reach < 0 ? reach : 0;
+      above += reach < 0 ? 0 : reach;
+    }
+    const auto address = reinterpret_cast<uintptr_t>(data);
+    uintptr_t end = 0;
+    return !__builtin_sub_overflow(address, below, &end) &&
+           !__builtin_add_overflow(address, above, &end);
+  }
+};
+
+}  // namespace tenon::detail

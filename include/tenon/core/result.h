@@ -1,0 +1,88 @@
+// Result: a value, or the Status that says why there is none.
+#pragma once
+
+#include <new>
+#include <type_traits>
+#include <utility>
+
+#include "tenon/core/status.h"
+
+namespace tenon {
+
+namespace detail {
+// Lets a Result of a view carry the view's transformations.
+template <class T>
+struct ResultMembers {};
+}  // namespace detail
+
+/// Reads like std::expected. `value()`, `*` and `->` fail as Status::value() does.
+template <class T>
+class [[nodiscard]] Result : public detail::ResultMembers<T> {
+ public:
+  Result(const T& value) : value_(value) {}
+  Result(T&& value) : value_(std::move(value)) {}
+
+  template <class... Argument>
+  explicit Result(std::in_place_t /*tag*/, Argument&&... arguments)
+      : value_(std::forward<Argument>(arguments)...) {}
+
+  Result(Status status) : status_(std::move(status)) {
+    if (ok()) status_ = detail::invalid("Result: made from a Status that has not failed");
+  }
+
+  Result(const Result& other) requires std::is_copy_constructible_v<T> : status_(other.status_) {
+    if (ok()) new (&value_) T(other.value_);
+  }
+
+  // Copies the status, so that a failure that is moved from stays a failure.
+  Result(Result&& other) noexcept : status_(other.status_) {
+    if (ok()) new (&value_) T(std::move(other.value_));
+  }
+
+  Result& operator=(Result other) noexcept {
+    if (ok()) value_.~T();
+    status_ = other.status_;
+    if (ok()) new (&value_) T(std::move(other.value_));
+    return *this;
+  }
+
+  ~Result() {
+    if (ok()) value_.~T();
+  }
+
+  bool ok() const { return status_.ok(); }
+  explicit operator bool() const { return ok(); }
+  const Status& status() const { return status_; }
+
+  TENON_EXCEPTION_ABI T& value() & {
+    status_.value();
+    return value_;
+  }
+  TENON_EXCEPTION_ABI const T& value() const& {
+    status_.value();
+    return value_;
+  }
+  TENON_EXCEPTION_ABI T value() && { return std::move(value()); }
+
+  TENON_EXCEPTION_ABI T& operator*() & { return value(); }
+  TENON_EXCEPTION_ABI const T& operator*() const& { return value(); }
+  TENON_EXCEPTION_ABI T operator*() && { return std::move(value()); }
+  TENON_EXCEPTION_ABI T* operator->() & { return &value(); }
+  TENON_EXCEPTION_ABI const T* operator->() const& { return &value(); }
+
+ private:
+  Status status_;
+  union {
+    T value_;  // NOLINT(readability-identifier-naming): private, though the union makes it public.
+  };
+};
+
+namespace detail {
+
+template <class T>
+Status status_of(const Result<T>& result) {
+  return status_of(result.status());
+}
+
+}  // namespace detail
+}  // namespace tenon

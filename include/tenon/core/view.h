@@ -1,0 +1,124 @@
+// View and MutableView: a tensor in memory that someone else owns.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <ranges>
+#include <span>
+#include <type_traits>
+
+#include "tenon/core/view_members.h"
+
+namespace tenon {
+
+/// Make one with `view`. See view_members.h for shape(), slice(), span() and the rest.
+template <class Void>
+class BasicView : public detail::ViewMembers<BasicView<Void>, Void, false> {
+  using Members = detail::ViewMembers<BasicView, Void, false>;
+
+ public:
+  /// An empty vector.
+  BasicView() : BasicView(nullptr, DType::kFloat32, Shape(0), Device()) {}
+
+  /// Dense and row-major. Bad arguments are refused by the first function that is given the view.
+  BasicView(Void* data, DType dtype, const Shape& shape, Device device)
+      : Members(std::in_place, data, dtype, shape, device) {}
+
+  /// A MutableView converts to a View.
+  template <std::same_as<void> Mutable>
+  requires std::is_const_v<Void> BasicView(const BasicView<Mutable>& other)
+      : BasicView(other.raw()) {}
+
+  /// For tenon's own use.
+  explicit BasicView(const detail::Region& region) : Members(std::in_place, region) {}
+
+  /// Whether both describe the same memory in the same way. No element is read.
+  template <class OtherVoid>
+  bool operator==(const BasicView<OtherVoid>& other) const {
+    for (int axis = 0; axis < this->shape().rank(); ++axis) {
+      if (this->raw().strides[axis] != other.raw().strides[axis]) return false;
+    }
+    return this->data() == other.data() && this->dtype() == other.dtype() &&
+           this->shape() == other.shape() && this->device() == other.device();
+  }
+};
+
+namespace detail {
+
+template <class T>
+using ViewOver = std::conditional_t<std::is_const_v<T>, View, MutableView>;
+
+template <class R>
+using ItemOf = std::remove_reference_t<std::ranges::range_reference_t<R>>;
+
+template <class R>
+concept BorrowedElements = std::ranges::contiguous_range<R> && std::ranges::sized_range<R> &&
+    std::ranges::borrowed_range<R> && Element<ItemOf<R>>;
+
+template <class T>
+Result<ViewOver<T>> checked_view(const char* op, const Region& region) {
+  if (!region.valid) return region.refusal(op, ": ");
+  return Result<ViewOver<T>>(std::in_place, region);
+}
+
+}  // namespace detail
+
+// Each of these gives a View for const memory and a MutableView for writable memory.
+
+/// Dense and row-major.
+template <Element T>
+detail::ViewOver<T> view(T* data, const Shape& shape, Device device = {}) {
+  return {data, dtype_of<T>, shape, device};
+}
+
+/// Rank 1.
+template <detail::BorrowedElements R>
+detail::ViewOver<detail::ItemOf<R>> view(R&& elements) {
+  return view(std::ranges::data(elements), Shape(std::ranges::size(elements)));
+}
+
+/// Dense and row-major. The shape must account for every element.
+template <detail::BorrowedElements R>
+Result<detail::ViewOver<detail::ItemOf<R>>> view(R&& elements, const Shape& shape) {
+  const size_t count = std::ranges::size(elements);
+  if (shape.ok() && static_cast<size_t>(shape.numel()) != count) {
+    return detail::invalid("view: shape ", shape, " has ", shape.numel(),
+                           " elements, but the range has ", count);
+  }
+  return detail::checked_view<detail::ItemOf<R>>("view",
+                                                 view(std::ranges::data(elements), shape).raw());
+}
+
+/// Any layout. Strides count elements.
+template <class T>
+Result<detail::ViewOver<T>> view(T* data, DType dtype, const Shape& shape, List<int64_t> strides,
+                                 Device device = {}) {
+  if (!shape.ok()) return shape.refusal("view: shape");
+  if (strides.size() != shape.dims().size()) {
+    return detail::invalid("view: got ", strides.size(), " strides for shape ", shape);
+  }
+  detail::Strides steps = {};
+  for (size_t axis = 0; axis < strides.size(); ++axis) steps.values[axis] = strides[axis];
+  return detail::checked_view<T>("view", {data, dtype, shape, device, steps});
+}
+
+inline Result<MutableView> view(std::nullptr_t /*data*/, DType dtype, const Shape& shape,
+                                List<int64_t> strides, Device device = {}) {
+  return view<void>(nullptr, dtype, shape, strides, device);
+}
+
+/// For files and arenas: a dense view of the start of a buffer of bytes, which must be long enough.
+template <detail::BorrowedElements R>
+requires(sizeof(detail::ItemOf<R>) == 1) Result<detail::ViewOver<detail::ItemOf<R>>> view_bytes(
+    R&& bytes, DType dtype, const Shape& shape, Device device = {}) {
+  if (dtype == DType::kString) return detail::invalid("view_bytes: raw bytes cannot be strings");
+  const detail::Region region(std::ranges::data(bytes), dtype, shape, device);
+  if (static_cast<size_t>(region.above) > std::ranges::size(bytes)) {
+    return detail::invalid("view_bytes: shape ", shape, " of ", dtype, " needs ", region.above,
+                           " bytes, but the buffer has ", std::ranges::size(bytes));
+  }
+  return detail::checked_view<detail::ItemOf<R>>("view_bytes", region);
+}
+
+}  // namespace tenon

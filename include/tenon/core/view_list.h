@@ -1,0 +1,70 @@
+// ViewList and MutableViewList: the inputs or outputs of an operator that takes many.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <initializer_list>
+#include <ranges>
+
+#include "tenon/core/view.h"
+
+namespace tenon {
+namespace detail {
+
+/// The regions inside an array of views or Tensors, whichever it is.
+class RegionList {
+ public:
+  RegionList() = default;
+
+  template <class Holder>
+  RegionList(const Holder* holders, size_t count)
+      : first_(count == 0 ? nullptr : reinterpret_cast<const std::byte*>(&holders->raw())),
+        pitch_(sizeof(Holder)),
+        size_(count) {}
+
+  size_t size() const { return size_; }
+
+  const Region& operator[](size_t i) const {
+    return *reinterpret_cast<const Region*>(first_ + i * pitch_);
+  }
+
+ private:
+  const std::byte* first_ = nullptr;
+  size_t pitch_ = 0;
+  size_t size_ = 0;
+};
+
+template <class Reference, class Target>
+concept HoldsRegion = std::convertible_to<Reference, Target> && requires(Reference holder) {
+  { holder.raw() } -> std::same_as<const Region&>;
+};
+
+}  // namespace detail
+
+/// For parameters only. Borrows `{a, b, c}` or any contiguous range of views or Tensors.
+template <class Void>
+class BasicViewList {
+ public:
+  BasicViewList(std::initializer_list<BasicView<Void>> views TENON_LIFETIME_BOUND)
+      : regions_(views.begin(), views.size()) {}
+
+  template <std::ranges::contiguous_range R>
+  requires detail::HoldsRegion<std::ranges::range_reference_t<R>, BasicView<Void>>
+  // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): a list is no range, so copies work.
+  BasicViewList(R&& views TENON_LIFETIME_BOUND)
+      : regions_(std::ranges::data(views), std::ranges::size(views)) {}
+
+  size_t size() const { return regions_.size(); }
+  BasicView<Void> operator[](size_t i) const { return BasicView<Void>(regions_[i]); }
+
+  /// For tenon's own use.
+  const detail::RegionList& raw() const { return regions_; }
+
+ private:
+  detail::RegionList regions_;
+};
+
+using ViewList = BasicViewList<const void>;
+using MutableViewList = BasicViewList<void>;
+
+}  // namespace tenon

@@ -1,0 +1,13 @@
+// Which Android devices could run a call through NNAPI.
+#pragma once
+
+#include "tenon/op_table.h"
+
+namespace tenon {
+
+/// The lowest NNAPI feature level (1, 2, 3...) that has this call, or kUnsupported with the reason
+/// that none does. A call that is not valid gets its validation error.
+TENON_API Result<int> nnapi_feature_level(const Op& op, List<TensorType> inputs,
+                                          const Attributes& attributes = {});
+
+}  // namespace tenon

@@ -1,0 +1,36 @@
+// Pack and concat join tensors; unpack and split take one apart.
+#pragma once
+
+#include "tenon/context.h"
+#include "tenon/core/scalar.h"
+#include "tenon/core/tensor.h"
+#include "tenon/core/view_list.h"
+
+namespace tenon {
+
+/// Stacks inputs of one shape along a new axis.
+TENON_API Result<Tensor> pack(ViewList inputs, int axis = 0, const Context& context = {});
+TENON_API Status pack_into(const MutableView& out, ViewList inputs, int axis = 0,
+                           const Context& context = {});
+
+/// Joins inputs along an axis that they have. They must agree on the others.
+TENON_API Result<Tensor> concat(ViewList inputs, int axis = 0, const Context& context = {});
+TENON_API Status concat_into(const MutableView& out, ViewList inputs, int axis = 0,
+                             const Context& context = {});
+
+/// The reverse of pack.
+TENON_API Status unpack_into(MutableViewList outs, const View& input, int axis = 0,
+                             const Context& context = {});
+
+/// The reverse of concat. The shapes of `outs` say where to cut.
+TENON_API Status split_into(MutableViewList outs, const View& input, int axis = 0,
+                            const Context& context = {});
+
+/// Packs inputs of one rank and different sizes on axis 0, padding each at its ends. `out` may be
+/// larger than the largest input.
+TENON_API Result<Tensor> pack_padded(ViewList inputs, const Scalar& padding,
+                                     const Context& context = {});
+TENON_API Status pack_padded_into(const MutableView& out, ViewList inputs, const Scalar& padding,
+                                  const Context& context = {});
+
+}  // namespace tenon

@@ -1,0 +1,42 @@
+// The table of functions through which an operator reaches a device. A Context without one runs on
+// the CPU, whose functions the operators call directly so that a static link keeps only those used.
+#pragma once
+
+#include <cstdint>
+
+#include "plan/join_plan.h"
+#include "plan/plans.h"
+#include "tenon/context.h"
+#include "tenon/core/tensor.h"
+
+namespace tenon::detail {
+
+enum class Transfer { kUpload, kDownload };
+
+/// What a search for a negative integer found.
+struct Negative {
+  int64_t index = -1;  // The first, in row-major order; -1 if there is none.
+  int64_t value = 0;
+};
+
+/// No function here is given strings.
+struct Backend {
+  /// The shape and dtype are storable, and may be empty.
+  Result<Tensor> (*allocate)(const Shape&, DType, const Context&);
+
+  Status (*fill)(const FillPlan&, const Context&);
+  Status (*copy)(const CopyPlan&, const Context&);
+  /// Copies between the host and the device, and waits.
+  Status (*transfer)(const CopyPlan&, Transfer, const Context&);
+  Status (*join)(const JoinPlan&, const Context&);
+  Status (*pad)(const PadPlan&, const Context&);
+  Status (*pow)(const PowPlan&, const Context&);
+  /// Searches aligned signed integers, and waits.
+  Result<Negative> (*find_negative)(const ScanPlan&, const Context&);
+  /// Waits.
+  Result<uint32_t> (*crc32c)(const ScanPlan&, const Context&);
+  /// `out` is four bytes of device memory, at any alignment.
+  Status (*crc32c_into)(std::byte* out, const ScanPlan&, const Context&);
+};
+
+}  // namespace tenon::detail

@@ -1,0 +1,144 @@
+// Plans: checked calls, reduced to pointers and loops. Operators make them, and both backends run
+// them. No plan is made for an empty result.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "plan/loop.h"
+#include "tenon/core/region.h"
+
+namespace tenon::detail {
+
+/// One element, repeated to fill 16 bytes.
+using Pattern = std::array<uint64_t, 2>;
+
+/// Visits a region in row-major order.
+inline Loop<1> row_major_loop(const Region& region) {
+  Loop<1> loop;
+  if (region.dense) {
+    loop.add({region.shape.numel(), {region.element_size()}});
+    return loop;
+  }
+  for (int axis = region.rank() - 1; axis >= 0; --axis) {
+    loop.add({region.size(axis), {region.byte_stride(axis)}});
+  }
+  return loop;
+}
+
+/// Reads elements in row-major order, for a checksum or a search. It may be empty.
+struct ScanPlan {
+  explicit ScanPlan(const Region& input)
+      : from(input.data),
+        element(input.element_size()),
+        count(input.shape.numel()),
+        loop(input.empty() ? Loop<1>() : row_major_loop(input)) {}
+
+  bool dense() const {
+    return loop.rank == 0 || (loop.rank == 1 && loop.axes[0].stride[0] == element);
+  }
+
+  const std::byte* from;
+  int64_t element;
+  int64_t count;
+  Loop<1> loop;
+};
+
+/// Writes `pattern` over a run of bytes at each point of the loop. Strides are positive.
+struct FillPlan {
+  FillPlan(std::byte* first, int64_t element, const Loop<1>& elements, const Pattern& value)
+      : to(first), run(element), pattern(value), loop(elements) {
+    to += loop.follow_first_operand()[0];
+    if (loop.axis(0).stride[0] == run) run *= loop.take(0).size;
+  }
+
+  FillPlan(const Region& out, const Pattern& value) : to(out.data), run(out.above), pattern(value) {
+    if (!out.dense) *this = {out.data, out.element_size(), row_major_loop(out), value};
+  }
+
+  std::byte* to;
+  int64_t run;  // A whole number of elements.
+  Pattern pattern;
+  Loop<1> loop;
+};
+
+/// Copies a run of bytes at each point of the loop. The destination's strides are positive and
+/// ascending; the source's are anything. If `to == from`, everything is already in place.
+struct CopyPlan {
+  enum Operand : size_t { kTo, kFrom };
+
+  /// A single run.
+  CopyPlan(std::byte* destination, const std::byte* source, int64_t bytes)
+      : to(destination), from(source), run(bytes) {}
+
+  CopyPlan(const Region& out, const Region& input) : CopyPlan(out.data, input.data, out.above) {
+    if (out.dense && input.dense) return;
+    run = out.element_size();
+    for (int axis = out.rank() - 1; axis >= 0; --axis) {
+      loop.add({out.size(axis), {out.byte_stride(axis), input.byte_stride(axis)}});
+    }
+    simplify();
+  }
+
+  /// Call it after adding axes to the loop.
+  void simplify() {
+    const PerOperand<2> moved = loop.follow_first_operand();
+    to += moved[kTo];
+    from += moved[kFrom];
+    if (loop.axis(0).stride == PerOperand<2>{run, run}) run *= loop.take(0).size;
+  }
+
+  std::byte* to;
+  const std::byte* from;
+  int64_t run;  // A whole number of elements.
+  Loop<2> loop;
+};
+
+/// Raises elements of one dtype, aligned for it. The output's strides are positive and ascending.
+struct PowPlan {
+  enum Operand : size_t { kOut, kBase, kExponent };
+
+  /// A tensor's first element; or null, and the bits of a scalar. For a 16-bit float dtype the
+  /// scalar is a float32. An integer exponent is never negative.
+  struct Input {
+    const std::byte* data;
+    uint64_t scalar;
+  };
+
+  /// An input that is null is the `scalar`.
+  PowPlan(const Region& result, const Region* x, const Region* y, uint64_t scalar)
+      : dtype(result.dtype),
+        out(result.data),
+        base{x != nullptr ? x->data : nullptr, scalar},
+        exponent{y != nullptr ? y->data : nullptr, scalar} {
+    const int64_t count = result.shape.numel();
+    const auto flat = [count](const Region* r) {
+      return r == nullptr || (r->dense && r->shape.numel() == count);
+    };
+    if (result.dense && flat(x) && flat(y)) {
+      const int64_t element = result.element_size();
+      loop.add({count, {element, x != nullptr ? element : 0, y != nullptr ? element : 0}});
+      return;
+    }
+    for (int axis = result.rank() - 1; axis >= 0; --axis) {
+      const auto stride = [&](const Region* r) {
+        const int own_axis = r != nullptr ? axis - result.rank() + r->rank() : -1;
+        return own_axis < 0 ? 0 : r->byte_stride(own_axis);
+      };
+      loop.add({result.size(axis), {result.byte_stride(axis), stride(x), stride(y)}});
+    }
+    const PerOperand<3> moved = loop.follow_first_operand();
+    out += moved[kOut];
+    base.data += moved[kBase];
+    exponent.data += moved[kExponent];
+  }
+
+  DType dtype;
+  std::byte* out;
+  Input base;
+  Input exponent;
+  Loop<3> loop;
+};
+
+}  // namespace tenon::detail

@@ -1,0 +1,3 @@
+add_subdirectory(cuda)
+add_subdirectory(interop)
+add_subdirectory(packaging)

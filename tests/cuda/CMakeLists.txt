@@ -1,0 +1,19 @@
+# The "host_launcher" and "gpu" backends of the operator suite.
+include(${PROJECT_SOURCE_DIR}/src/cuda/backend/Sources.cmake)
+add_library(tenon_cuda_backends STATIC host_block.cc host_runtime.cc host_target.cc)
+tenon_warnings(tenon_cuda_backends)
+tenon_exact_math(tenon_cuda_backends)
+target_include_directories(tenon_cuda_backends PUBLIC
+  ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(tenon_cuda_backends PUBLIC tenon::tenon)
+
+# A static tenon::cuda already holds the backend; a shared one hides it.
+if(NOT TENON_CUDA OR BUILD_SHARED_LIBS)
+  target_sources(tenon_cuda_backends PRIVATE ${tenon_cuda_backend_sources})
+endif()
+if(TENON_CUDA)
+  target_sources(tenon_cuda_backends PRIVATE gpu_target.cc)
+  target_link_libraries(tenon_cuda_backends PUBLIC tenon::cuda)
+else()
+  target_sources(tenon_cuda_backends PRIVATE no_gpu_target.cc)
+endif()

@@ -1,0 +1,21 @@
+# 12.8 is the first toolkit with cudaStreamGetDevice.
+find_package(CUDAToolkit 12.8 REQUIRED)
+
+include(backend/Sources.cmake)
+add_library(tenon_cuda context.cc entry_points.cu ${tenon_cuda_backend_sources})
+add_library(tenon::cuda ALIAS tenon_cuda)
+tenon_library(tenon_cuda)
+target_link_libraries(tenon_cuda PUBLIC tenon::tenon CUDA::cudart_static)
+
+# The runtime is linked by name above, so that a project without the CUDA language gets it too.
+set_target_properties(tenon_cuda PROPERTIES
+  EXPORT_NAME cuda
+  CUDA_STANDARD 20
+  CUDA_RUNTIME_LIBRARY None)
+
+# The first four give the CPU's bits, and override --use_fast_math.
+set(flags --fmad=false --ftz=false --prec-div=true --prec-sqrt=true
+  --expt-relaxed-constexpr --diag-suppress=2810
+  -Xptxas=--warn-on-spills,--warn-on-local-memory-usage
+  $<$<BOOL:${TENON_WERROR}>:--Werror=all-warnings>)
+target_compile_options(tenon_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${flags}>")

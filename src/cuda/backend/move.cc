@@ -1,0 +1,48 @@
+// Fill, copy and pad, each of which is a list of pieces for a Mover.
+#include <bit>
+
+#include "cuda/backend/mover.h"
+#include "cuda/backend/operations.h"
+
+namespace tenon::detail::cuda {
+namespace {
+
+/// Copying one small run to every place is a fill, which can write whole vectors.
+bool is_fill(const CopyPlan& plan) {
+  return plan.loop.rank > 0 && plan.loop.repeats(CopyPlan::kFrom) && plan.run <= kVectorBytes &&
+         std::has_single_bit(static_cast<uint64_t>(plan.run));
+}
+
+Status fill_with(const Stream& stream, const FillPlan& plan, const FillValue& value) {
+  Mover mover(stream, value);
+  mover.fill(plan);
+  return mover.finish();
+}
+
+}  // namespace
+
+Status fill(const Stream& stream, const FillPlan& plan) {
+  return fill_with(stream, plan, {plan.pattern, nullptr, 0});
+}
+
+Status copy(const Stream& stream, const CopyPlan& plan) {
+  if (is_fill(plan)) {
+    const FillPlan places(plan.to, plan.run, loop_of(plan.loop, CopyPlan::kTo), {});
+    return fill_with(stream, places, {{}, plan.from, static_cast<uint32_t>(plan.run)});
+  }
+  Mover mover(stream);
+  mover.copy(plan);
+  return mover.finish();
+}
+
+Status pad(const Stream& stream, const PadPlan& plan) {
+  Mover mover(stream, {plan.padding, nullptr, 0});
+  for (size_t i = 0; i < plan.parts.size(); ++i) {
+    plan.for_each_piece(
+        i, [&](const CopyPlan& piece) { mover.copy(piece); },
+        [&](const FillPlan& piece) { mover.fill(piece); });
+  }
+  return mover.finish();
+}
+
+}  // namespace tenon::detail::cuda

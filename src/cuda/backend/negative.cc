@@ -1,0 +1,38 @@
+#include <algorithm>
+
+#include "cuda/backend/operations.h"
+
+namespace tenon::detail::cuda {
+
+Result<Negative> find_negative(const Stream& stream, const ScanPlan& plan) {
+  if (plan.count == 0) return Negative();
+  TENON_TRY(stream.check_can_wait("pow: checking a signed exponent tensor",
+                                  "use an unsigned dtype or a scalar exponent"));
+  const Result<uint64_t> resident = stream.resident_blocks();
+  TENON_TRY(resident);
+
+  constexpr uint64_t kNone = ~uint64_t{0};
+  Result<Tensor> found = stream.allocate({}, DType::kUInt64);
+  TENON_TRY(found);
+  TENON_TRY(fill(stream, FillPlan(found->raw(), {kNone, kNone})));
+
+  const auto element = static_cast<uint32_t>(plan.element);
+  uint64_t sign_bits = 0;
+  for (uint32_t bit = 8 * element - 1; bit < 64; bit += 8 * element) sign_bits |= 1ULL << bit;
+  const NegativeKernel kernel{static_cast<uint64_t*>(found->data()),
+                              Sequence(plan.from, element, plan.loop, element), sign_bits};
+  const uint64_t blocks = std::min(divide_up(kernel.input.vectors(), kThreads), *resident);
+  TENON_TRY(stream.launch(kernel, blocks));
+
+  uint64_t byte = 0;
+  TENON_TRY(stream.transfer(&byte, found->data(), sizeof byte, Transfer::kDownload));
+  if (byte == kNone) return Negative();
+
+  const uint64_t index = byte / element;
+  const std::byte* const address = plan.from + Indexer<1>(plan.loop).offsets(index)[0];
+  int64_t value = -1;  // The bytes above the element's own extend its sign.
+  TENON_TRY(stream.transfer(&value, address, element, Transfer::kDownload));
+  return Negative{static_cast<int64_t>(index), value};
+}
+
+}  // namespace tenon::detail::cuda

@@ -1,0 +1,106 @@
+// Sequence: strided memory, read and written as if it were a dense array of 16-byte vectors.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "cuda/kernels/device.h"
+#include "cuda/kernels/indexer.h"
+#include "plan/loop.h"
+
+namespace tenon::detail::cuda {
+
+/// A vector moves in one access where it is contiguous and aligned, and otherwise unit by unit.
+class Sequence {
+ public:
+  Sequence() = default;
+
+  /// A run of bytes at each point of the loop. `unit` divides the address, the run and the strides.
+  Sequence(const std::byte* first, int64_t run, Loop<1> loop, uint32_t unit)
+      : data_(const_cast<std::byte*>(first)),
+        units_(static_cast<uint64_t>(run / unit * loop.count())),
+        unit_(unit) {
+    if (loop.axis(0).stride[0] == run) run *= loop.take(0).size;
+    const Loop<1>::Axis row =
+        run == unit && loop.rank > 0 ? loop.take(0) : Loop<1>::Axis{run / unit, {unit}};
+    row_ = Divider(row.size);
+    step_ = row.stride[0];
+    rows_ = Indexer<1>(loop);
+    const bool flat = loop.rank == 0 && step_ == unit && Alignment(first).width() == kVectorBytes;
+    flat_vectors_ = flat ? bytes() / kVectorBytes : 0;
+  }
+
+  constexpr uint32_t unit() const { return unit_; }
+  constexpr uint64_t bytes() const { return units_ * unit_; }
+  constexpr uint64_t vectors() const { return divide_up(bytes(), kVectorBytes); }
+
+  /// How many vectors, from the first on, `read_flat` can reach.
+  constexpr uint64_t flat_vectors() const { return flat_vectors_; }
+
+  template <class T>
+  TENON_DEVICE Vector<T> read_flat(uint64_t vector) const {
+    return load<Vector<T>>(data_ + vector * kVectorBytes);
+  }
+
+  /// Lanes past the end of the sequence are zero.
+  template <class Unit>
+  TENON_DEVICE Vector<Unit> read(uint64_t vector) const {
+    Vector<Unit> value = {};
+    visit<Unit>(
+        vector, [&](const std::byte* from) { value = load<Vector<Unit>>(from); },
+        [&](const std::byte* from, uint32_t lane) { value.lanes[lane] = load<Unit>(from); });
+    return value;
+  }
+
+  /// For a kernel that is not compiled for one unit.
+  template <class T>
+  TENON_DEVICE Vector<T> read_as(uint64_t vector) const {
+    return with_unit(unit_,
+                     [&](auto unit) { return bits_as<Vector<T>>(read<decltype(unit)>(vector)); });
+  }
+
+  /// Lanes past the end of the sequence are dropped.
+  template <class Unit>
+  TENON_DEVICE void write(uint64_t vector, const Vector<Unit>& value) const {
+    visit<Unit>(
+        vector, [&](std::byte* to) { store(to, value); },
+        [&](std::byte* to, uint32_t lane) { store(to, value.lanes[lane]); });
+  }
+
+ private:
+  template <class Unit, class Whole, class Lane>
+  TENON_DEVICE void visit(uint64_t vector, Whole whole, Lane one_lane) const {
+    if (vector < flat_vectors_) return whole(data_ + vector * kVectorBytes);
+
+    constexpr uint32_t kLanes = Vector<Unit>::kLanes;
+    const uint64_t first = vector * kLanes;
+    if (first >= units_) return;
+    Division place = row_.divide(first);
+    int64_t offset =
+        rows_.offsets(place.quotient)[0] + static_cast<int64_t>(place.remainder) * step_;
+    const bool contiguous = step_ == sizeof(Unit) && place.remainder + kLanes <= row_.divisor();
+    if (contiguous && misalignment(data_ + offset) == 0) return whole(data_ + offset);
+
+    TENON_UNROLL
+    for (uint32_t lane = 0; lane < kLanes; ++lane) {
+      if (first + lane >= units_) break;
+      if (place.remainder == row_.divisor()) {
+        place = {place.quotient + 1, 0};
+        offset = rows_.offsets(place.quotient)[0];
+      }
+      one_lane(data_ + offset, lane);
+      offset += step_;
+      ++place.remainder;
+    }
+  }
+
+  std::byte* data_;
+  uint64_t units_;
+  uint64_t flat_vectors_;
+  uint32_t unit_;
+  Divider row_;   // Units in the innermost axis.
+  int64_t step_;  // Bytes between them.
+  Indexer<1> rows_;
+};
+
+}  // namespace tenon::detail::cuda

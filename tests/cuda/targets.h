@@ -1,0 +1,23 @@
+// The two places where the CUDA backend runs, with what only CUDA's own tests need of them.
+#pragma once
+
+#include <functional>
+
+#include "support/backend.h"
+
+namespace tenon::test {
+
+/// Runs a captured graph, and waits.
+using Replay = std::function<Status()>;
+
+struct CudaTarget {
+  Backend backend;
+
+  /// Calls `work` while the backend's stream is being captured.
+  std::function<Result<Replay>(const std::function<void()>& work)> capture;
+};
+
+CudaTarget host_launcher_target();
+CudaTarget gpu_target();
+
+}  // namespace tenon::test

@@ -1,5 +1,37 @@
 add_library(tenon
-  plan/overlap.cc)
+  cpu/copy.cc
+  cpu/crc32c.cc
+  cpu/fill.cc
+  cpu/find_negative.cc
+  cpu/isa.cc
+  cpu/join.cc
+  cpu/kernels/cells.cc
+  cpu/kernels/crc.cc
+  cpu/kernels/crc_arm.cc
+  cpu/kernels/crc_x86.cc
+  cpu/kernels/move.cc
+  cpu/kernels/pow.cc
+  cpu/kernels/pow_portable.cc
+  cpu/pow.cc
+  cpu/shuffle.cc
+  cpu/output.cc
+  cpu/strings.cc
+  ops/checks.cc
+  ops/convert.cc
+  ops/copy.cc
+  ops/crc32c.cc
+  ops/fill.cc
+  ops/infer.cc
+  ops/nnapi.cc
+  ops/op_table.cc
+  ops/pack.cc
+  ops/pack_padded.cc
+  ops/pow.cc
+  ops/rules.cc
+  plan/overlap.cc
+  runtime/allocate.cc
+  runtime/pool_executor.cc
+  runtime/thread_pool.cc)
 add_library(tenon::tenon ALIAS tenon)
 tenon_library(tenon)
 

@@ -21,6 +21,15 @@ struct JoinPlan {
     return stacked && part_axis >= axis ? part_axis + 1 : part_axis;
   }
 
+  /// Whether a part whose place starts at index `start` along the axis is already there.
+  bool is_in_place(const Region& part, int64_t start) const {
+    bool same = part.data == whole.data + start * whole.byte_stride(axis);
+    for (int i = 0; same && i < part.rank(); ++i) {
+      same = part.size(i) == 1 || part.byte_stride(i) == whole.byte_stride(whole_axis(i));
+    }
+    return same;
+  }
+
   /// Moves a part that is not empty, whose place starts at index `start` along the axis.
   CopyPlan copy_of(const Region& part, int64_t start) const {
     std::byte* const place = whole.data + start * whole.byte_stride(axis);
@@ -64,13 +73,22 @@ struct JoinPlan {
 /// pack_padded: each part goes to the first corner of its own index along the whole's axis 0, and
 /// `padding` goes everywhere else.
 struct PadPlan {
+  /// The copying alone.
+  JoinPlan join() const { return {.whole = whole, .parts = parts, .stacked = true}; }
+
+  /// Whether a part's place is dense, and is the part's own bytes followed by padding.
+  bool is_prefix(const Region& part) const {
+    bool prefix = whole.dense && part.dense;
+    for (int i = 1; prefix && i < part.rank(); ++i) prefix = part.size(i) == whole.size(i + 1);
+    return prefix;
+  }
+
   /// Calls copy(CopyPlan) and fill(FillPlan) so as to write each byte of part i's place once.
   template <class Copy, class Fill>
   void for_each_piece(size_t i, Copy copy, Fill fill) const {
     const Region& part = parts[i];
     const auto start = static_cast<int64_t>(i);
-    if (!part.empty())
-      copy(JoinPlan{.whole = whole, .parts = parts, .stacked = true}.copy_of(part, start));
+    if (!part.empty()) copy(join().copy_of(part, start));
 
     // Piece `cut` lies within the part on earlier axes, past it on that one, and anywhere on later.
     for (int cut = 0; cut < part.rank(); ++cut) {

@@ -1,6 +1,7 @@
 // Loop: a nest of strided loops over several operands. Every plan is built around one.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -18,6 +19,8 @@ using PerOperand = std::array<int64_t, kOperands>;
 template <size_t kOperands>
 struct Loop {
   struct Axis {
+    bool operator==(const Axis&) const = default;
+
     int64_t size;
     PerOperand<kOperands> stride;  // In bytes.
   };
@@ -86,6 +89,19 @@ struct Loop {
       if (axes[i].stride[operand] != 0) return false;
     }
     return true;
+  }
+
+  /// Whether `operand`'s elements lie side by side in the loop's order.
+  bool is_dense(size_t operand, int64_t element) const {
+    for (int i = 0; i < rank; element *= axes[i++].size) {
+      if (axes[i].stride[operand] != element) return false;
+    }
+    return true;
+  }
+
+  bool operator==(const Loop& other) const {
+    return std::equal(axes.values, axes.values + rank, other.axes.values,
+                      other.axes.values + other.rank);
   }
 
   int rank = 0;

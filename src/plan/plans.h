@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -13,6 +14,17 @@ namespace tenon::detail {
 
 /// One element, repeated to fill 16 bytes.
 using Pattern = std::array<uint64_t, 2>;
+
+/// Repeats the first `size` bytes, a power of two. The rest must be zero.
+inline Pattern repeat(const Pattern& element, size_t size) {
+  static_assert(std::endian::native == std::endian::little);
+  if (size > 8) return element;
+  const uint64_t word = element[0] * (size == 8   ? 1
+                                      : size == 4 ? 0x100000001
+                                      : size == 2 ? 0x1000100010001
+                                                  : 0x101010101010101);
+  return {word, word};
+}
 
 /// Visits a region in row-major order.
 inline Loop<1> row_major_loop(const Region& region) {
@@ -35,9 +47,7 @@ struct ScanPlan {
         count(input.shape.numel()),
         loop(input.empty() ? Loop<1>() : row_major_loop(input)) {}
 
-  bool dense() const {
-    return loop.rank == 0 || (loop.rank == 1 && loop.axes[0].stride[0] == element);
-  }
+  bool dense() const { return loop.is_dense(0, element); }
 
   const std::byte* from;
   int64_t element;

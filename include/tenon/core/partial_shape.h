@@ -44,6 +44,12 @@ class PartialShape {
   constexpr bool ok() const { return known_.ok(); }
   constexpr bool operator==(const PartialShape&) const = default;
 
+  /// Says why the shape is bad, after the words in `subject`.
+  template <class... Part>
+  Status refusal(Part... subject) const {
+    return known_.refusal_showing(*this, subject...);
+  }
+
   /// For tenon's own use: the sizes, and the same with 0 for each unknown one.
   constexpr const detail::Dims& raw() const { return shape_.raw(); }
   constexpr const Shape& known() const { return known_; }

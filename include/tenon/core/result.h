@@ -26,23 +26,24 @@ class [[nodiscard]] Result : public detail::ResultMembers<T> {
   explicit Result(std::in_place_t /*tag*/, Argument&&... arguments)
       : value_(std::forward<Argument>(arguments)...) {}
 
-  Result(Status status) : status_(std::move(status)) {
-    if (ok()) status_ = detail::invalid("Result: made from a Status that has not failed");
+  Result(Status status)
+      : status_(status.ok() ? detail::invalid("Result: made from a Status that has not failed")
+                            : std::move(status)) {
+    if (ok()) __builtin_unreachable();
   }
 
   Result(const Result& other) requires std::is_copy_constructible_v<T> : status_(other.status_) {
-    if (ok()) new (&value_) T(other.value_);
+    if (other.ok()) new (&value_) T(other.value_);
   }
 
   // Copies the status, so that a failure that is moved from stays a failure.
   Result(Result&& other) noexcept : status_(other.status_) {
-    if (ok()) new (&value_) T(std::move(other.value_));
+    if (other.ok()) new (&value_) T(std::move(other.value_));
   }
 
   Result& operator=(Result other) noexcept {
-    if (ok()) value_.~T();
-    status_ = other.status_;
-    if (ok()) new (&value_) T(std::move(other.value_));
+    this->~Result();
+    new (this) Result(std::move(other));
     return *this;
   }
 

@@ -123,14 +123,8 @@ class Shape {
 
   /// Says why the shape is bad, after the words in `subject`.
   template <class... Part>
-  TENON_COLD Status refusal(Part... subject) const {
-    if (flaw_ == Flaw::kTooManyDimensions) {
-      return detail::invalid(subject..., " has rank ", kMaxRank + excess_rank_,
-                             ", but the limit is ", kMaxRank);
-    }
-    return detail::invalid(subject..., " ", *this, " has ",
-                           flaw_ == Flaw::kNegative ? "a negative dimension"
-                                                    : "too many elements: the limit is 2^63 - 1");
+  Status refusal(Part... subject) const {
+    return refusal_showing(*this, subject...);
   }
 
   friend void print(detail::Text& text, const Shape& shape) {
@@ -138,7 +132,20 @@ class Shape {
   }
 
  private:
+  friend class PartialShape;
+
   enum class Flaw : uint8_t { kNone, kTooManyElements, kNegative, kTooManyDimensions };
+
+  template <class Shown, class... Part>
+  TENON_COLD Status refusal_showing(const Shown& shown, Part... subject) const {
+    if (flaw_ == Flaw::kTooManyDimensions) {
+      return detail::invalid(subject..., " has rank ", kMaxRank + excess_rank_,
+                             ", but the limit is ", kMaxRank);
+    }
+    return detail::invalid(subject..., " ", shown, " has ",
+                           flaw_ == Flaw::kNegative ? "a negative dimension"
+                                                    : "too many elements: the limit is 2^63 - 1");
+  }
 
   template <class Dim>
   constexpr void append(Dim dim) {

@@ -29,7 +29,8 @@ class [[nodiscard]] Status {
   Status(Code code, std::string_view message)
       : failure_(code == Code::kOk ? nullptr : store(code, message)) {}
 
-  Status(const Status& other) : Status(other.code(), other.message()) {}
+  Status(const Status& other)
+      : failure_(other.ok() ? nullptr : store(other.code(), other.message())) {}
   Status(Status&& other) noexcept : failure_(std::exchange(other.failure_, nullptr)) {}
 
   Status& operator=(Status other) noexcept {
@@ -66,7 +67,8 @@ class [[nodiscard]] Status {
     std::string_view message;
   };
 
-  TENON_COLD static const Failure* store(Code code, std::string_view message) {
+  TENON_COLD __attribute__((returns_nonnull)) static const Failure* store(
+      Code code, std::string_view message) {
     static constexpr Failure kNoMemory{Code::kOutOfMemory, false, "out of memory"};
     void* const block = ::operator new(sizeof(Failure) + message.size() + 1, std::nothrow);
     if (block == nullptr) return &kNoMemory;

@@ -1,0 +1,54 @@
+// Copy and fill on the calling thread, for the parts of the backend that are built from them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "cpu/kernels/cells.h"
+#include "cpu/kernels/move.h"
+#include "plan/plans.h"
+
+namespace tenon::detail::cpu {
+
+/// Picks the best kernel for the layout.
+void copy_here(const CopyPlan& plan, Stores stores = Stores::kCached);
+
+/// The general way, for any layout.
+void copy_cell_by_cell(const CopyPlan& plan);
+
+void fill_here(const FillPlan& plan, Stores stores);
+
+/// Copies one run.
+inline void copy_run(std::byte* to, const std::byte* from, int64_t bytes, Stores stores) {
+  if (stores == Stores::kStreamed && bytes >= kLeastStreamed)
+    return move_kernels().stream(to, from, bytes);
+  copy_bytes(to, from, bytes);
+}
+
+/// Copies one operand's elements within a tile to `buffer`, densely and in the tile's order.
+template <size_t kOperands>
+void gather(std::byte* buffer, const std::byte* from, int64_t element, const Loop<kOperands>& tile,
+            size_t operand) {
+  CopyPlan plan(buffer, from, element);
+  int64_t pitch = element;
+  for (int i = 0; i < tile.rank; pitch *= tile.axes[i++].size) {
+    plan.loop.add({tile.axes[i].size, {pitch, tile.axes[i].stride[operand]}});
+  }
+  plan.simplify();
+  copy_here(plan);
+}
+
+/// The reverse of gather.
+template <size_t kOperands>
+void scatter(std::byte* to, const std::byte* buffer, int64_t element, const Loop<kOperands>& tile,
+             size_t operand) {
+  CopyPlan plan(to, buffer, element);
+  int64_t pitch = element;
+  for (int i = 0; i < tile.rank; pitch *= tile.axes[i++].size) {
+    plan.loop.add({tile.axes[i].size, {tile.axes[i].stride[operand], pitch}});
+  }
+  plan.simplify();
+  copy_here(plan);
+}
+
+}  // namespace tenon::detail::cpu

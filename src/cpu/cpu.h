@@ -1,0 +1,24 @@
+// The CPU backend. Operators hand it plans; it splits them over the executor and calls kernels.
+#pragma once
+
+#include <cstdint>
+
+#include "plan/backend.h"
+
+namespace tenon::detail::cpu {
+
+struct Options {
+  Executor* executor = nullptr;
+  bool fresh_output = false;  // Just allocated, so a large one has pages that were never touched.
+};
+
+void fill(const FillPlan& plan, Options options);
+void copy(const CopyPlan& plan, Options options);
+void join(const JoinPlan& plan, Options options);
+void pad(const PadPlan& plan, Options options);
+void pow(const PowPlan& plan, Options options);
+Negative find_negative(const ScanPlan& plan, Executor* executor);
+uint32_t crc32c(const ScanPlan& plan, Executor* executor);
+uint32_t crc32c_of_strings(const ScanPlan& plan);
+
+}  // namespace tenon::detail::cpu

@@ -1,0 +1,88 @@
+#include "tenon/ops/crc32c.h"
+
+#include <array>
+#include <string>
+
+#include "cpu/copy.h"
+#include "cpu/cpu.h"
+#include "cpu/kernels/crc.h"
+#include "cpu/walk.h"
+
+namespace tenon::detail::cpu {
+namespace {
+
+constexpr int64_t kBufferBytes = 32 << 10;
+
+uint32_t extend(uint32_t crc, const std::byte* from, int64_t bytes) {
+  return crc_extend(crc, from, static_cast<size_t>(bytes));
+}
+
+/// Long runs are read where they are. Anything else is gathered into a buffer first.
+uint32_t extend_strided(uint32_t crc, const std::byte* from, int64_t element, const Loop<1>& loop) {
+  constexpr int64_t kLongRun = 512;
+  const auto inner = loop.axis(0);
+  const int64_t run = inner.size * element;
+  if (inner.stride[0] == element && run >= kLongRun) {
+    for_each_point(loop, 1, [&](PerOperand<1> at) { crc = extend(crc, from + at[0], run); });
+    return crc;
+  }
+  alignas(kCacheLine) std::array<std::byte, kBufferBytes> buffer;
+  const Tiles tiles(loop, kBufferBytes / element);
+  tiles.for_each(0, tiles.count(), [&](PerOperand<1> at, const Loop<1>& tile) {
+    gather(buffer.data(), from + at[0], element, tile, 0);
+    crc = extend(crc, buffer.data(), tile.count() * element);
+  });
+  return crc;
+}
+
+}  // namespace
+
+uint32_t crc32c(const ScanPlan& plan, Executor* executor) {
+  const int64_t bytes = plan.count * plan.element;
+  const int64_t tasks = task_count(executor, bytes);
+  if (tasks == 1) {
+    return plan.dense() ? extend(0, plan.from, bytes)
+                        : extend_strided(0, plan.from, plan.element, plan.loop);
+  }
+
+  struct Piece {
+    uint32_t crc;
+    uint64_t bytes;
+  };
+  // Tiles come in row-major order, and a piece is kept at the place of its first.
+  const Tiles tiles(plan.loop, plan.count / tasks);
+  const int64_t tiles_per_piece = divide_up(tiles.count(), tasks);
+  std::array<Piece, kMostTasks> pieces = {};
+  parallel_for(executor, tasks, tiles.count(), 1, [&](int64_t first, int64_t last) {
+    Piece& piece = pieces[static_cast<size_t>(first / tiles_per_piece)];
+    tiles.for_each(first, last, [&](PerOperand<1> at, const Loop<1>& tile) {
+      piece.crc = extend_strided(piece.crc, plan.from + at[0], plan.element, tile);
+      piece.bytes += static_cast<uint64_t>(tile.count() * plan.element);
+    });
+  });
+  uint32_t crc = 0;
+  for (const Piece& piece : pieces) crc = crc32c_combine(crc, piece.crc, piece.bytes);
+  return crc;
+}
+
+uint32_t crc32c_of_strings(const ScanPlan& plan) {
+  const auto for_each_string = [&](auto visit) {
+    if (plan.count == 0) return;
+    for_each_point(plan.loop, 0, [&](PerOperand<1> at) {
+      visit(*reinterpret_cast<const std::string*>(plan.from + at[0]));
+    });
+  };
+  // As TensorFlow's checkpoints do: the lengths, their masked CRC, and then the characters.
+  uint32_t crc = 0;
+  for_each_string([&](const std::string& text) {
+    const uint64_t length = text.size();
+    crc = crc_extend(crc, &length, length > UINT32_MAX ? sizeof(uint64_t) : sizeof(uint32_t));
+  });
+  const uint32_t masked = crc32c_mask(crc);
+  crc = crc_extend(crc, &masked, sizeof masked);
+  for_each_string(
+      [&](const std::string& text) { crc = crc_extend(crc, text.data(), text.size()); });
+  return crc;
+}
+
+}  // namespace tenon::detail::cpu

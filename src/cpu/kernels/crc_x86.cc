@@ -1,0 +1,135 @@
+// The folding loop on x86-64, at 128, 256 and 512 bits.
+#if defined(__x86_64__)
+
+#include <hwy/base.h>
+#include <immintrin.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <utility>
+
+#include "cpu/kernels/crc.h"
+#include "tenon/core/crc_polynomial.h"
+
+#define TENON_CRC_INLINE inline __attribute__((always_inline))
+
+namespace tenon::detail::cpu {
+namespace {
+
+HWY_PUSH_ATTRIBUTES("sse4.2,pclmul")
+
+TENON_CRC_INLINE uint32_t crc_step(uint32_t state, uint8_t word) {
+  return _mm_crc32_u8(state, word);
+}
+TENON_CRC_INLINE uint32_t crc_step(uint32_t state, uint16_t word) {
+  return _mm_crc32_u16(state, word);
+}
+TENON_CRC_INLINE uint32_t crc_step(uint32_t state, uint32_t word) {
+  return _mm_crc32_u32(state, word);
+}
+TENON_CRC_INLINE uint32_t crc_step(uint32_t state, uint64_t word) {
+  const uint64_t next = _mm_crc32_u64(state, word);
+  if (next > UINT32_MAX) __builtin_unreachable();  // Saves clearing the upper half each time.
+  return static_cast<uint32_t>(next);
+}
+
+TENON_CRC_INLINE __m128i word_vector(uint32_t word) {
+  return _mm_cvtsi32_si128(static_cast<int>(word));
+}
+
+TENON_CRC_INLINE uint64_t multiply(uint32_t a, uint32_t b) {
+  return static_cast<uint64_t>(
+      _mm_cvtsi128_si64(_mm_clmulepi64_si128(word_vector(a), word_vector(b), 0)));
+}
+
+TENON_CRC_INLINE std::array<uint64_t, 2> sum_of_lanes(__m128i v) {
+  return {static_cast<uint64_t>(_mm_cvtsi128_si64(v)),
+          static_cast<uint64_t>(_mm_extract_epi64(v, 1))};
+}
+
+namespace bits128 {
+using Vector = __m128i;
+TENON_CRC_INLINE Vector load(const void* from) {
+  return _mm_loadu_si128(static_cast<const Vector*>(from));
+}
+TENON_CRC_INLINE Vector each_lane(uint32_t low, uint32_t high) { return _mm_set_epi64x(high, low); }
+TENON_CRC_INLINE Vector first_word(uint32_t state) { return word_vector(state); }
+TENON_CRC_INLINE Vector fold(Vector v, Vector factors, Vector next) {
+  return _mm_clmulepi64_si128(v, factors, 0x00) ^ (_mm_clmulepi64_si128(v, factors, 0x11) ^ next);
+}
+#include "cpu/kernels/crc_fold-inl.h"
+uint32_t extend(uint32_t crc, const std::byte* from, size_t bytes) {
+  return Hybrid<4, 3, 32>::extend(crc, from, bytes);
+}
+}  // namespace bits128
+
+HWY_POP_ATTRIBUTES
+HWY_PUSH_ATTRIBUTES("sse4.2,pclmul,avx2,vpclmulqdq")
+
+TENON_CRC_INLINE std::array<uint64_t, 2> sum_of_lanes(__m256i v) {
+  return sum_of_lanes(_mm256_castsi256_si128(v) ^ _mm256_extracti128_si256(v, 1));
+}
+
+namespace bits256 {
+using Vector = __m256i;
+TENON_CRC_INLINE Vector load(const void* from) {
+  return _mm256_loadu_si256(static_cast<const Vector*>(from));
+}
+TENON_CRC_INLINE Vector each_lane(uint32_t low, uint32_t high) {
+  return _mm256_setr_epi64x(low, high, low, high);
+}
+TENON_CRC_INLINE Vector first_word(uint32_t state) {
+  return _mm256_zextsi128_si256(word_vector(state));
+}
+TENON_CRC_INLINE Vector fold(Vector v, Vector factors, Vector next) {
+  return _mm256_clmulepi64_epi128(v, factors, 0x00) ^
+         (_mm256_clmulepi64_epi128(v, factors, 0x11) ^ next);
+}
+#include "cpu/kernels/crc_fold-inl.h"
+uint32_t extend(uint32_t crc, const std::byte* from, size_t bytes) {
+  return Hybrid<3, 3, 32>::extend(crc, from, bytes);
+}
+}  // namespace bits256
+
+HWY_POP_ATTRIBUTES
+HWY_PUSH_ATTRIBUTES("sse4.2,pclmul,avx2,vpclmulqdq,avx512f,avx512vl")
+
+namespace bits512 {
+using Vector = __m512i;
+TENON_CRC_INLINE Vector load(const void* from) { return _mm512_loadu_si512(from); }
+TENON_CRC_INLINE Vector each_lane(uint32_t low, uint32_t high) {
+  return _mm512_set4_epi64(high, low, high, low);
+}
+TENON_CRC_INLINE Vector first_word(uint32_t state) {
+  return _mm512_maskz_set1_epi32(1, static_cast<int>(state));
+}
+TENON_CRC_INLINE Vector fold(Vector v, Vector factors, Vector next) {
+  constexpr int kXor3 = 0x96;
+  return _mm512_ternarylogic_epi64(_mm512_clmulepi64_epi128(v, factors, 0x00),
+                                   _mm512_clmulepi64_epi128(v, factors, 0x11), next, kXor3);
+}
+TENON_CRC_INLINE std::array<uint64_t, 2> sum_of_lanes(Vector v) {
+  return cpu::sum_of_lanes(_mm512_maskz_extracti64x4_epi64(0xff, v, 0) ^
+                           _mm512_maskz_extracti64x4_epi64(0xff, v, 1));
+}
+#include "cpu/kernels/crc_fold-inl.h"
+uint32_t extend(uint32_t crc, const std::byte* from, size_t bytes) {
+  return Hybrid<2, 3, 24>::extend(crc, from, bytes);
+}
+}  // namespace bits512
+
+HWY_POP_ATTRIBUTES
+
+}  // namespace
+
+CrcKernel best_crc_kernel(size_t isa) {
+  const std::string_view name = kIsaNames[isa];
+  if (name == "scalar") return crc_by_table;
+  if (name == "sse4" || !__builtin_cpu_supports("vpclmulqdq")) return bits128::extend;
+  return name == "avx2" ? bits256::extend : bits512::extend;
+}
+
+}  // namespace tenon::detail::cpu
+
+#endif

@@ -1,0 +1,139 @@
+#include "cpu/kernels/move.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+#include "cpu/kernels/cells.h"
+#include "cpu/kernels/targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/kernels/move.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace tenon::detail::cpu::HWY_NAMESPACE {
+namespace {
+
+using namespace hwy::HWY_NAMESPACE;
+using Pattern = std::array<uint64_t, 2>;
+
+void fill_by_pattern(std::byte* to, int64_t bytes, const Pattern& pattern) {
+  const auto* const source = reinterpret_cast<const std::byte*>(pattern.data());
+  if (bytes < 16) return copy_short<16>(to, source, bytes);
+  for (int64_t i = 0; i < bytes - 16; i += 16) std::memcpy(to + i, source, 16);
+  std::memcpy(to + bytes - 16, source, 16);
+}
+
+#if HWY_TARGET == HWY_SCALAR
+
+void fill(std::byte* to, int64_t bytes, const Pattern& pattern, Stores /*stores*/) {
+  fill_by_pattern(to, bytes, pattern);
+}
+
+template <class To, class From>
+void transpose(To to, From from, int64_t rows, int64_t columns, int64_t cell) {
+  for (int64_t j = 0; j < columns; ++j) {
+    for (int64_t i = 0; i < rows; ++i) copy_bytes(to[j] + i * cell, from[i] + j * cell, cell);
+  }
+}
+
+constexpr auto stream =
+    copy_bytes;                    // NOLINT(readability-identifier-naming): stands for a function.
+constexpr auto shuffle = nullptr;  // NOLINT(readability-identifier-naming): likewise.
+
+#else
+
+using Bytes = ScalableTag<uint8_t>;
+using Block = Full128<uint8_t>;
+constexpr auto kVector = static_cast<int64_t>(MaxLanes(Bytes()));
+
+template <class D>
+HWY_INLINE Vec<D> load(D d, const std::byte* from) {
+  return BitCast(d, LoadU(Repartition<uint8_t, D>(), reinterpret_cast<const uint8_t*>(from)));
+}
+
+template <class V>
+HWY_INLINE void store(V v, std::byte* to) {
+  const Repartition<uint8_t, DFromV<V>> d;
+  StoreU(BitCast(d, v), d, reinterpret_cast<uint8_t*>(to));
+}
+
+/// The bytes up to the next multiple of kAlignment, from 1 to kAlignment.
+template <int64_t kAlignment>
+int64_t to_boundary(const std::byte* p) {
+  return kAlignment - static_cast<int64_t>(reinterpret_cast<uintptr_t>(p) % kAlignment);
+}
+
+void fill(std::byte* to, int64_t bytes, const Pattern& pattern, Stores stores) {
+  if (bytes < kVector) return fill_by_pattern(to, bytes, pattern);
+  const Bytes d;
+  const Repartition<uint64_t, Bytes> words;
+  const auto ends = BitCast(d, OddEven(Set(words, pattern[1]), Set(words, pattern[0])));
+  store(ends, to);
+  store(ends, to + bytes - kVector);
+
+  // The rest is aligned, which may start it partway through the pattern.
+  int64_t i = to_boundary<kVector>(to);
+  const auto phase = (Iota(d, 0) + Set(d, static_cast<uint8_t>(i))) & Set(d, 15);
+  const auto body = TableLookupBytes(ends, phase);
+  auto* const out = reinterpret_cast<uint8_t*>(to);
+  if (stores == Stores::kStreamed && bytes >= kLeastStreamed) {
+    for (; i < to_boundary<kCacheLine>(to); i += kVector) Store(body, d, out + i);
+    for (; i + kCacheLine <= bytes; i += kCacheLine) {
+      for (int64_t k = 0; k < kCacheLine; k += kVector) Stream(body, d, out + i + k);
+    }
+  }
+#pragma GCC unroll 4
+  for (; i < bytes - kVector; i += kVector) Store(body, d, out + i);
+}
+
+void stream(std::byte* to, const std::byte* from, int64_t bytes) {
+  const Bytes d;
+  int64_t i = to_boundary<kCacheLine>(to) % kCacheLine;
+  copy_bytes(to, from, i);
+  for (; i + kCacheLine <= bytes; i += kCacheLine) {
+    for (int64_t k = i; k < i + kCacheLine; k += kVector)
+      Stream(load(d, from + k), d, reinterpret_cast<uint8_t*>(to + k));
+  }
+  copy_bytes(to + i, from + i, bytes - i);
+}
+
+template <size_t... kLoad>
+void shuffle_with(std::byte* to, const std::byte* from, int64_t steps, const Shuffle& plan,
+                  std::index_sequence<kLoad...> /*loads*/) {
+  const Block d;
+  const Vec<Block> picks[] = {LoadU(d, plan.picks[kLoad].data())...};
+  const int64_t to_step = plan.to_step;
+  const int64_t from_step = plan.from_step;
+#pragma GCC unroll 2
+  for (; steps > 0; --steps, to += to_step, from += from_step) {
+    store((TableLookupBytesOr0(load(d, from + kLoad * Shuffle::kWidth), picks[kLoad]) | ...), to);
+  }
+}
+
+void shuffle(std::byte* to, const std::byte* from, int64_t steps, const Shuffle& plan) {
+  if (plan.loads == 1) return shuffle_with(to, from, steps, plan, std::make_index_sequence<1>());
+  if (plan.loads == 2) return shuffle_with(to, from, steps, plan, std::make_index_sequence<2>());
+  if (plan.loads == 3) return shuffle_with(to, from, steps, plan, std::make_index_sequence<3>());
+  shuffle_with(to, from, steps, plan, std::make_index_sequence<4>());
+}
+
+#include "cpu/kernels/transpose-inl.h"
+
+#endif
+
+constexpr MoveKernels kKernels{fill, stream, shuffle, transpose, transpose, transpose};
+
+}  // namespace
+}  // namespace tenon::detail::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tenon::detail::cpu {
+constexpr PerIsa<const MoveKernels*> kMoveKernels = TENON_PER_ISA(kKernels);
+}
+#endif

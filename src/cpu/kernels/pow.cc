@@ -1,0 +1,60 @@
+#include "cpu/kernels/pow.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+#include <limits>
+#include <type_traits>
+
+#include "cpu/kernels/cells.h"
+#include "cpu/kernels/targets.h"
+#include "math/pow_tables.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/kernels/pow.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace tenon::detail::cpu::HWY_NAMESPACE {
+namespace {
+
+#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_SSE4
+
+constexpr const PowKernels& kKernels = kPortablePowKernels;
+
+#else
+
+using namespace hwy::HWY_NAMESPACE;
+using math::PowConstants;
+using math::PowTable;
+using math::Split;
+
+#undef TENON_LANES
+#define TENON_LANES HWY_INLINE
+
+// Each of these needs those before it.
+// clang-format off
+#include "cpu/kernels/lanes-inl.h"
+#include "cpu/kernels/pow_lookup-inl.h"
+#include "math/pow-inl.h"
+#include "cpu/kernels/pow_float-inl.h"
+#include "cpu/kernels/pow_integer-inl.h"
+// clang-format on
+
+constexpr PowKernels kKernels{pow_integer<uint8_t>,  pow_integer<uint16_t>, pow_integer<uint32_t>,
+                              pow_integer<uint64_t>, pow_half<Float16>,     pow_half<BFloat16>,
+                              pow_float<float>,      pow_float<double>,     has_negative};
+
+#endif
+
+}  // namespace
+}  // namespace tenon::detail::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tenon::detail::cpu {
+constexpr PerIsa<const PowKernels*> kPowKernels = TENON_PER_ISA(kKernels);
+}
+#endif

@@ -1,0 +1,53 @@
+// The dense kernels of pow. They need the default float modes and aligned elements.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "cpu/isa.h"
+#include "tenon/core/dtype.h"
+
+namespace tenon::detail::cpu {
+
+/// Dense elements; or null, and the bits of one value for them all, which for a 16-bit float dtype
+/// is a float32.
+struct PowInput {
+  const void* data;
+  uint64_t repeated;
+};
+
+/// `out` may be either input. `count` is positive.
+using PowKernel = void (*)(void* out, PowInput base, PowInput exponent, size_t count);
+
+struct PowKernels {
+  // Wrapping arithmetic is the same for signed integers, whose exponents are not negative.
+  PowKernel int8, int16, int32, int64;
+  PowKernel float16, bfloat16, float32, float64;
+
+  bool (*has_negative)(const std::byte* from, int64_t bytes, int64_t element);
+};
+
+extern const PerIsa<const PowKernels*> kPowKernels;
+
+inline const PowKernels& pow_kernels() { return *for_isa(kPowKernels); }
+
+inline PowKernel pow_kernel(DType dtype) {
+  const PowKernels& kernels = pow_kernels();
+  // clang-format off
+  switch (dtype) {
+    case DType::kInt8: case DType::kUInt8: return kernels.int8;
+    case DType::kInt16: case DType::kUInt16: return kernels.int16;
+    case DType::kInt32: case DType::kUInt32: return kernels.int32;
+    case DType::kInt64: case DType::kUInt64: return kernels.int64;
+    case DType::kFloat16: return kernels.float16;
+    case DType::kBFloat16: return kernels.bfloat16;
+    case DType::kFloat32: return kernels.float32;
+    default: return kernels.float64;
+  }
+  // clang-format on
+}
+
+/// One element at a time, for CPUs whose vectors have no fused multiply-add.
+extern const PowKernels kPortablePowKernels;
+
+}  // namespace tenon::detail::cpu

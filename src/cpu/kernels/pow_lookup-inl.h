@@ -1,0 +1,59 @@
+// Looks up pow's tables for a vector of indices, without gathers.
+// NOLINTBEGIN(misc-definitions-in-headers)
+
+template <PowTable kTable, class T>
+constexpr const Split<T>* kEntries =
+    kTable == PowTable::kLog2 ? PowConstants<T>::kLog2Table : PowConstants<T>::kExp2Table;
+
+/// A table's high or low parts side by side, repeated to make sixteen.
+template <PowTable kTable, class T, T Split<T>::*kPart>
+alignas(64) constexpr auto kColumn = [] {
+  std::array<T, 16> column = {};
+  for (size_t i = 0; i < column.size(); ++i) {
+    column[i] = kEntries<kTable, T>[i % (size_t{1} << PowConstants<T>::kIndexBits)].*kPart;
+  }
+  return column;
+}();
+
+/// For a table that fits one register, or two.
+template <class D, class Index, class T = TFromD<D>>
+HWY_INLINE Vec<D> permute(D d, const T* column, Index index) {
+  constexpr size_t kWidth = MaxLanes(D());
+  const RebindToUnsigned<D> du;
+  if constexpr (kWidth >= size_t{1} << PowConstants<T>::kIndexBits) {
+    return TableLookupLanes(Load(d, column), IndicesFromVec(d, index));
+  } else {
+    const auto lanes = IndicesFromVec(d, index & Set(du, kWidth - 1));
+    return IfThenElse(RebindMask(d, TestBit(index, Set(du, kWidth))),
+                      TableLookupLanes(Load(d, column + kWidth), lanes),
+                      TableLookupLanes(Load(d, column), lanes));
+  }
+}
+
+template <PowTable kTable, class D, class Index, class T = TFromD<D>>
+HWY_INLINE Split<Vec<D>> lookup(D d, Index index) {
+  constexpr size_t kWidth = MaxLanes(D());
+  if constexpr (2 * kWidth >= size_t{1} << PowConstants<T>::kIndexBits) {
+    return {permute(d, kColumn<kTable, T, &Split<T>::hi>.data(), index),
+            permute(d, kColumn<kTable, T, &Split<T>::lo>.data(), index)};
+  } else {
+    // One 128-bit load a lane, then a transpose.
+    HWY_ALIGN uint64_t offsets[kWidth];
+    Store(ShiftLeft<4>(index), RebindToUnsigned<D>(), offsets);
+    const auto* const table = reinterpret_cast<const std::byte*>(kEntries<kTable, T>);
+    const Full128<T> pair;
+    Vec<D> halves[2];
+    for (size_t i = 0; i < 2; ++i) {
+      const auto low = LoadU(pair, reinterpret_cast<const T*>(table + offsets[i]));
+      if constexpr (kWidth == 4) {
+        halves[i] =
+            Combine(d, LoadU(pair, reinterpret_cast<const T*>(table + offsets[i + 2])), low);
+      } else {
+        halves[i] = low;
+      }
+    }
+    return {InterleaveLower(d, halves[0], halves[1]), InterleaveUpper(d, halves[0], halves[1])};
+  }
+}
+
+// NOLINTEND(misc-definitions-in-headers)

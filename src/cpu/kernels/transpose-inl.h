@@ -1,0 +1,172 @@
+// to[j][i] = from[i][j] in vectors. It serves transposed copies, and pack and unpack on the last
+// axis, where each input or output is one row. Included by move.cc for each instruction set.
+// NOLINTBEGIN(misc-definitions-in-headers)
+
+/// Cells in a 128-bit block.
+template <class T>
+constexpr int64_t kBlockCells = 16 / sizeof(T);
+
+template <class D>
+constexpr auto kLanes = static_cast<int64_t>(MaxLanes(D()));
+
+template <class T, class To, class From>
+void transpose_cells(To to, From from, int64_t row, int64_t rows, int64_t column, int64_t columns) {
+  constexpr int64_t kCell = sizeof(T);
+  for (int64_t j = column; j < columns; ++j) {
+    std::byte* const line = to[j];
+    for (int64_t i = row; i < rows; ++i) std::memcpy(line + i * kCell, from[i] + j * kCell, kCell);
+  }
+}
+
+/// Loads one block from each of rows i, i + kBlockCells, i + 2 * kBlockCells...
+template <class D, class From>
+HWY_INLINE Vec<D> load_blocks(D d, From from, int64_t i, int64_t offset) {
+  if constexpr (kLanes<D> == kBlockCells<TFromD<D>>) {
+    return load(d, from[i] + offset);
+  } else {
+    const Half<D> half;
+    return Combine(d, load_blocks(half, from, i + kLanes<D> / 2, offset),
+                   load_blocks(half, from, i, offset));
+  }
+}
+
+/// Transposes the square of cells in each block. Each round interleaves rows half a square apart.
+template <class D, size_t kSide>
+HWY_INLINE void transpose_blocks(D d, Vec<D> (&square)[kSide]) {
+#pragma GCC unroll 4
+  for (size_t round = 1; round < kSide; round *= 2) {
+    Vec<D> next[kSide];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < kSide / 2; ++i) {
+      next[2 * i] = InterleaveLower(d, square[i], square[i + kSide / 2]);
+      next[2 * i + 1] = InterleaveUpper(d, square[i], square[i + kSide / 2]);
+    }
+#pragma GCC unroll 16
+    for (size_t i = 0; i < kSide; ++i) square[i] = next[i];
+  }
+}
+
+/// Moves the tile at (row, column): a vector's worth of rows, and a block's worth of columns. Rows
+/// past `last_row` repeat that one, and columns from `columns` on are dropped.
+template <class D, class To, class From>
+HWY_INLINE void transpose_tile(D d, To to, From from, int64_t row, int64_t column,
+                               int64_t last_row = INT64_MAX, int64_t columns = INT64_MAX) {
+  constexpr int64_t kCell = sizeof(TFromD<D>);
+  constexpr int64_t kSide = kBlockCells<TFromD<D>>;
+  const From source = from.from_row(row);
+  const To target = to.from_row(column);
+  Vec<D> square[size_t{kSide}];
+#pragma GCC unroll 16
+  for (int64_t i = 0; i < kSide; ++i)
+    square[i] = load_blocks(d, source, std::min(i, last_row), column * kCell);
+  transpose_blocks(d, square);
+#pragma GCC unroll 16
+  for (int64_t j = 0; j < kSide; ++j) {
+    if (j < columns) store(square[j], target[j] + row * kCell);
+  }
+}
+
+/// Needs a tile's worth of rows and columns. Tiles at the edges step back to overlap the others.
+template <class D, class To, class From>
+HWY_NOINLINE void transpose_tiles(D d, To to, From from, int64_t rows, int64_t columns) {
+  constexpr int64_t kSide = kBlockCells<TFromD<D>>;
+  // Both sides use several whole cache lines of each row before they move on.
+  constexpr int64_t kPatch = std::max<int64_t>(256 / sizeof(TFromD<D>), 64);
+  for (int64_t top = 0; top < rows; top += kPatch) {
+    const int64_t bottom = std::min(top + kPatch, rows);
+    for (int64_t j = 0; j < columns; j += kSide) {
+      for (int64_t i = top; i < bottom; i += kLanes<D>) {
+        transpose_tile(d, to, from, std::min(i, rows - kLanes<D>), std::min(j, columns - kSide));
+      }
+    }
+  }
+}
+
+/// Packs 2 to 4 rows into dense pixels. Returns how many columns it did.
+template <class T, class From>
+int64_t interleave_few(std::byte* to, From from, int64_t rows, int64_t columns) {
+  const ScalableTag<T> d;
+  constexpr int64_t kCell = sizeof(T);
+  constexpr int64_t kStep = kLanes<ScalableTag<T>>;
+  const std::byte* const a = from[0];
+  const std::byte* const b = from[1];
+  const std::byte* const c = from[std::min<int64_t>(2, rows - 1)];
+  const std::byte* const e = from[rows - 1];
+  T* const out = reinterpret_cast<T*>(to);
+  const int64_t end = columns / kStep * kStep;
+  for (int64_t j = 0; j < end; j += kStep) {
+    const int64_t at = j * kCell;
+    if (rows == 2) StoreInterleaved2(load(d, a + at), load(d, b + at), d, out + 2 * j);
+    if (rows == 3)
+      StoreInterleaved3(load(d, a + at), load(d, b + at), load(d, c + at), d, out + 3 * j);
+    if (rows == 4)
+      StoreInterleaved4(load(d, a + at), load(d, b + at), load(d, c + at), load(d, e + at), d,
+                        out + 4 * j);
+  }
+  return end;
+}
+
+/// Unpacks dense pixels of 2 to 4 cells. Returns how many rows it did.
+template <class T, class To>
+int64_t deinterleave_few(To to, const std::byte* from, int64_t rows, int64_t columns) {
+  const ScalableTag<T> d;
+  constexpr int64_t kCell = sizeof(T);
+  constexpr int64_t kStep = kLanes<ScalableTag<T>>;
+  std::byte* const a = to[0];
+  std::byte* const b = to[1];
+  std::byte* const c = to[std::min<int64_t>(2, columns - 1)];
+  std::byte* const e = to[columns - 1];
+  const T* const in = reinterpret_cast<const T*>(from);
+  const int64_t end = rows / kStep * kStep;
+  for (int64_t i = 0; i < end; i += kStep) {
+    auto v0 = Zero(d), v1 = v0, v2 = v0, v3 = v0;  // NOLINT(readability-isolate-declaration)
+    if (columns == 2) LoadInterleaved2(d, in + 2 * i, v0, v1);
+    if (columns == 3) LoadInterleaved3(d, in + 3 * i, v0, v1, v2);
+    if (columns == 4) LoadInterleaved4(d, in + 4 * i, v0, v1, v2, v3);
+    store(v0, a + i * kCell);
+    store(v1, b + i * kCell);
+    if (columns >= 3) store(v2, c + i * kCell);
+    if (columns == 4) store(v3, e + i * kCell);
+  }
+  return end;
+}
+
+template <class T, class To, class From>
+void transpose_as(To to, From from, int64_t rows, int64_t columns) {
+  constexpr int64_t kCell = sizeof(T);
+  constexpr int64_t kSide = kBlockCells<T>;
+  const ScalableTag<T> wide;
+  const Full128<T> block;
+
+  // Dense pixels narrower than a block can still move as blocks, which spill into the next pixel.
+  // The last few pixels have none to spill into, and go cell by cell.
+  if constexpr (std::is_same_v<To, SpacedRows>) {
+    if (rows < std::max<int64_t>(kSide, 5) && rows > 1 && to.pitch == rows * kCell) {
+      int64_t j = rows <= 4 ? interleave_few<T>(to.first, from, rows, columns) : 0;
+      for (; rows < kSide && j + kSide + kSide / rows <= columns; j += kSide)
+        transpose_tile(block, to, from, 0, j, rows - 1);
+      return transpose_cells<T>(to, from, 0, rows, j, columns);
+    }
+  }
+  if constexpr (std::is_same_v<From, SpacedRows>) {
+    if (columns < std::max<int64_t>(kSide, 5) && columns > 1 && from.pitch == columns * kCell) {
+      int64_t i = columns <= 4 ? deinterleave_few<T>(to, from.first, rows, columns) : 0;
+      for (; columns < kSide && i + kSide + kSide / columns <= rows; i += kSide)
+        transpose_tile(block, to, from, i, 0, INT64_MAX, columns);
+      return transpose_cells<T>(to, from, i, rows, 0, columns);
+    }
+  }
+  if (rows < kSide || columns < kSide) return transpose_cells<T>(to, from, 0, rows, 0, columns);
+  if (rows < kLanes<ScalableTag<T>>) return transpose_tiles(block, to, from, rows, columns);
+  transpose_tiles(wide, to, from, rows, columns);
+}
+
+template <class To, class From>
+void transpose(To to, From from, int64_t rows, int64_t columns, int64_t cell) {
+  if (cell == 1) return transpose_as<uint8_t>(to, from, rows, columns);
+  if (cell == 2) return transpose_as<uint16_t>(to, from, rows, columns);
+  if (cell == 4) return transpose_as<uint32_t>(to, from, rows, columns);
+  transpose_as<uint64_t>(to, from, rows, columns);
+}
+
+// NOLINTEND(misc-definitions-in-headers)

@@ -1,0 +1,138 @@
+#include "tenon/ops/pow.h"
+
+#include "ops/convert.h"
+#include "ops/result.h"
+#include "ops/rules.h"
+
+namespace tenon {
+namespace {
+
+using namespace detail;
+
+Status check_aligned(Argument argument, const Region& view) {
+  if ((reinterpret_cast<uintptr_t>(view.data) & (size_of(view.dtype) - 1)) == 0 || view.empty())
+    return {};
+  return invalid("pow: ", argument, " is misaligned for ", view.dtype,
+                 ", which needs an address that is a multiple of ", size_of(view.dtype),
+                 "; copy it first");
+}
+
+TENON_COLD Status negative_exponent(const Dims& shape, Negative negative) {
+  Dims index = shape;
+  for (int axis = shape.rank - 1; axis >= 0; --axis) {
+    index[axis] = negative.index % shape[axis];
+    negative.index /= shape[axis];
+  }
+  Text place;
+  if (index.rank > 0) place.append(index);
+  return invalid("pow: exponent", place.view(), " is ", negative.value,
+                 ", but an integer exponent must not be negative");
+}
+
+/// One call, in any of its forms. Whichever of `base` and `exponent` is null is the scalar.
+class PowCall {
+ public:
+  PowCall(const Region* base, const Region* exponent, const Scalar* scalar, const Context& context)
+      : base_(base), exponent_(exponent), scalar_(scalar), context_(context) {}
+
+  Result<Tensor> allocating() {
+    TENON_TRY(check_inputs());
+    return make_result(
+        "pow", Shape(shape_->span()), dtype_, context_,
+        [this](const Region& out, cpu::Options options) { return run(out, options); });
+  }
+
+  Status into(const Region& out) {
+    TENON_TRY(check_inputs());
+    TENON_TRY(check_output("pow", "out", out, context_.device));
+    TENON_TRY(check_result("pow", out, dtype_, *shape_));
+    TENON_TRY(check_aligned("out", out));
+    if (base_ != nullptr) TENON_TRY(check_apart_or_in_place("pow", out, "base", *base_));
+    if (exponent_ != nullptr)
+      TENON_TRY(check_apart_or_in_place("pow", out, "exponent", *exponent_));
+    return run(out, {context_.executor});
+  }
+
+ private:
+  Status check_inputs() {
+    TENON_TRY(check_context("pow", context_));
+    const Region& first = base_ != nullptr ? *base_ : *exponent_;
+    const Region& last = exponent_ != nullptr ? *exponent_ : *base_;
+    if (base_ != nullptr) TENON_TRY(check_view("pow", "base", first, context_.device));
+    if (exponent_ != nullptr) TENON_TRY(check_view("pow", "exponent", last, context_.device));
+    TENON_TRY(pow_dtype_rule(first.dtype, last.dtype));
+    if (base_ != nullptr) TENON_TRY(check_aligned("base", first));
+    if (exponent_ != nullptr) TENON_TRY(check_aligned("exponent", last));
+    dtype_ = first.dtype;
+    shape_ = &first.shape.raw();
+    if (scalar_ != nullptr) {
+      return to_pow_operand(base_ == nullptr ? "base" : "exponent", *scalar_, dtype_, scalar_bits_);
+    }
+    if (*shape_ == last.shape.raw()) return {};
+    shape_ = &broadcast_shape_;
+    return pow_shape_rule(first.shape.raw(), last.shape.raw(), broadcast_shape_);
+  }
+
+  Status check_exponent_signs() const {
+    if (exponent_ == nullptr) {
+      const auto widened = static_cast<int64_t>(scalar_bits_ << (64 - 8 * size_of(dtype_)));
+      if (widened >= 0) return {};
+      return negative_exponent({}, {0, widened >> (64 - 8 * size_of(dtype_))});
+    }
+    const ScanPlan plan(*exponent_);
+    const Result<Negative> negative = context_.backend != nullptr
+                                          ? context_.backend->find_negative(plan, context_)
+                                          : cpu::find_negative(plan, context_.executor);
+    TENON_TRY(negative);
+    return negative->index < 0 ? Status() : negative_exponent(exponent_->shape.raw(), *negative);
+  }
+
+  Status run(const Region& out, cpu::Options options) const {
+    if (out.empty()) return {};
+    if (traits_of(dtype_).family == Family::kSigned) TENON_TRY(check_exponent_signs());
+    const PowPlan plan(out, base_, exponent_, scalar_bits_);
+    if (context_.backend != nullptr) return context_.backend->pow(plan, context_);
+    cpu::pow(plan, options);
+    return {};
+  }
+
+  const Region* base_;
+  const Region* exponent_;
+  const Scalar* scalar_;
+  const Context& context_;
+  DType dtype_ = kNoDType;
+  const Dims* shape_ = nullptr;
+  Dims broadcast_shape_;
+  uint64_t scalar_bits_ = 0;
+};
+
+}  // namespace
+
+Result<Tensor> pow(const View& base, const View& exponent, const Context& context) {
+  return PowCall(&base.raw(), &exponent.raw(), nullptr, context).allocating();
+}
+
+Result<Tensor> pow(const View& base, const Scalar& exponent, const Context& context) {
+  return PowCall(&base.raw(), nullptr, &exponent, context).allocating();
+}
+
+Result<Tensor> pow(const Scalar& base, const View& exponent, const Context& context) {
+  return PowCall(nullptr, &exponent.raw(), &base, context).allocating();
+}
+
+Status pow_into(const MutableView& out, const View& base, const View& exponent,
+                const Context& context) {
+  return PowCall(&base.raw(), &exponent.raw(), nullptr, context).into(out.raw());
+}
+
+Status pow_into(const MutableView& out, const View& base, const Scalar& exponent,
+                const Context& context) {
+  return PowCall(&base.raw(), nullptr, &exponent, context).into(out.raw());
+}
+
+Status pow_into(const MutableView& out, const Scalar& base, const View& exponent,
+                const Context& context) {
+  return PowCall(nullptr, &exponent.raw(), &base, context).into(out.raw());
+}
+
+}  // namespace tenon

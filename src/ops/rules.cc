@@ -1,0 +1,80 @@
+#include "ops/rules.h"
+
+#include "tenon/core/scalar.h"
+
+namespace tenon::detail {
+
+Status no_pow(DType base, DType exponent) {
+  constexpr const char* kSupported =
+      "float16, bfloat16, float32, float64, int8 to int64 and uint8 to uint64";
+  if (base != exponent) {
+    return invalid("pow: base has dtype ", base, ", but exponent has ", exponent,
+                   "; they must have the same dtype, one of ", kSupported);
+  }
+  return unsupported("pow: dtype ", base, " is not supported; those that are: ", kSupported);
+}
+
+Result<int> fill_rule(DType dims_dtype, const Dims* dims, const Dims* value) {
+  if (dims_dtype != DType::kInt32 && dims_dtype != DType::kInt64) {
+    return invalid("full: dims has dtype ", dims_dtype, ", but must be int32 or int64");
+  }
+  // Old graphs give a scalar `dims`, or a `value` of shape [1].
+  if (dims != nullptr && dims->rank > 1) {
+    return invalid("full: dims has shape ", *dims, ", but must be a vector");
+  }
+  if (value != nullptr &&
+      (value->rank > 1 || (trailing_size(*value, 0) != 1 && (*value)[0] != kUnknown))) {
+    return invalid("full: value has shape ", *value, ", but must be a scalar");
+  }
+  const int64_t rank = dims == nullptr ? kUnknown : trailing_size(*dims, 0);
+  if (rank > kMaxRank) {
+    return invalid("full: dims asks for rank ", rank, ", but the limit is ", kMaxRank);
+  }
+  return static_cast<int>(rank);
+}
+
+Result<Shape> read_fill_shape(const Region& dims, const Region& value) {
+  TENON_TRY(check_view("full", "dims", dims, Device()));
+  const Result<int> rank = fill_rule(dims.dtype, &dims.shape.raw(), &value.shape.raw());
+  TENON_TRY(rank);
+  Dims sizes{.rank = *rank};
+  const int64_t stride = dims.rank() == 0 ? 0 : dims.byte_stride(0);
+  for (int axis = 0; axis < sizes.rank; ++axis) {
+    const Scalar size = Scalar::load(dims.dtype, dims.data + axis * stride);
+    sizes[axis] = dims.dtype == DType::kInt32 ? size.raw<int32_t>() : size.raw<int64_t>();
+  }
+  const Shape shape(sizes.span());
+  if (!shape.ok()) return shape.refusal("full: dims");
+  return shape;
+}
+
+Status no_parts(const char* op, const char* list) {
+  return invalid(op, ": ", list, " is empty, but needs at least one tensor");
+}
+
+Status JoinRule::bad_rank_or_axis(int rank) const {
+  const Argument part(kind_.parts, count_);
+  if (rank == 0) {
+    return invalid(kind_.op, ": ", part, " is a scalar, which has no axis ", axis_, "; use ",
+                   kind_.splitting ? "unpack" : "pack");
+  }
+  if (rank > kMaxRank) {
+    return invalid(kind_.op, ": ", part, " has rank ", rank - 1, ", and one more axis makes rank ",
+                   rank, ", but the limit is ", kMaxRank);
+  }
+  return bad_axis(kind_.op, axis_, rank);
+}
+
+Status JoinRule::mismatch(const Dims& dims, int axis) const {
+  const Argument part(kind_.parts, count_);
+  if (axis >= 0 && (*first_)[axis] == kUnknown) {
+    return invalid(kind_.op, ": ", part, " has shape ", dims, ", but those before it have size ",
+                   dims_[axis], " on axis ", axis);
+  }
+  Text message(kind_.op, ": ", part, " has shape ", dims, ", but ",
+               Argument(kind_.parts, first_index_), " has ", *first_);
+  if (!kind_.stacked) message.append("; only axis ", axis_, " may differ");
+  return invalid(message.view());
+}
+
+}  // namespace tenon::detail

@@ -1,0 +1,128 @@
+// The dtype and shape rules. The operators and infer_* both run these, so the two cannot disagree.
+// A null `const Dims*` is a shape of unknown rank.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "ops/checks.h"
+#include "tenon/core/broadcast.h"
+
+namespace tenon::detail {
+
+// ---- Pow ----
+
+constexpr bool has_pow(DType dtype) {
+  return (dtype >= DType::kInt8 && dtype <= DType::kUInt64) ||
+         (dtype >= DType::kFloat16 && dtype <= DType::kFloat64);
+}
+
+TENON_COLD Status no_pow(DType base, DType exponent);
+
+inline Status pow_dtype_rule(DType base, DType exponent) {
+  return base == exponent && has_pow(base) ? Status() : no_pow(base, exponent);
+}
+
+inline Status pow_shape_rule(const Dims& base, const Dims& exponent, Dims& result) {
+  return broadcast_dims("pow", "base", base, "exponent", exponent, result);
+}
+
+// ---- Fill ----
+
+/// Checks the types of the graph operator's inputs. Gives the result's rank, or kUnknown.
+Result<int> fill_rule(DType dims_dtype, const Dims* dims, const Dims* value);
+
+/// The shape that the graph operator's valid `dims` holds.
+Result<Shape> read_fill_shape(const Region& dims, const Region& value);
+
+// ---- Pack and concat, forwards and backwards ----
+
+struct JoinKind {
+  const char* op;
+  const char* parts;  // The name of the list.
+  bool stacked;
+  bool splitting;
+};
+
+inline constexpr JoinKind kPack{"pack", "inputs", true, false};
+inline constexpr JoinKind kConcat{"concat", "inputs", false, false};
+inline constexpr JoinKind kUnpack{"unpack", "outs", true, true};
+inline constexpr JoinKind kSplit{"split", "outs", false, true};
+
+TENON_COLD Status no_parts(const char* op, const char* list);
+
+/// Folds the parts, one at a time, into the type of the whole.
+class JoinRule {
+ public:
+  JoinRule(const JoinKind& kind, int axis) : kind_(kind), axis_(axis) {}
+
+  /// Adds the next `times` parts, which are alike. `dims` must outlive the rule.
+  Status add(DType dtype, const Dims* dims, size_t times = 1) {
+    if (count_ == 0) dtype_ = dtype;
+    if (dtype != dtype_)
+      return wrong_dtype(kind_.op, {kind_.parts, count_}, dtype, {kind_.parts, 0}, dtype_);
+    if (dims != nullptr) TENON_TRY(first_ == nullptr ? begin(*dims) : merge(*dims));
+    const int64_t length = kind_.stacked ? 1 : dims == nullptr ? kUnknown : (*dims)[axis_];
+    int64_t added = 0;
+    if (length == kUnknown) {
+      length_is_known_ = false;
+    } else if (__builtin_mul_overflow(length, times, &added) ||
+               __builtin_add_overflow(length_, added, &length_)) {
+      return invalid(kind_.op, ": the sizes on axis ", axis_, " add up to more than 2^63 - 1");
+    }
+    count_ += times;
+    return {};
+  }
+
+  /// Call it after the last part.
+  Status finish() {
+    if (count_ == 0) return no_parts(kind_.op, kind_.parts);
+    if (has_rank() && kind_.stacked) dims_.insert(axis_, length_);
+    if (has_rank() && !kind_.stacked) dims_[axis_] = length_is_known_ ? length_ : kUnknown;
+    return {};
+  }
+
+  DType dtype() const { return dtype_; }
+  bool has_rank() const { return first_ != nullptr; }
+  const Dims& dims() const { return dims_; }
+  /// Not negative, if the rank is known.
+  int axis() const { return axis_; }
+
+ private:
+  Status begin(const Dims& dims) {
+    const int rank = dims.rank + (kind_.stacked ? 1 : 0);
+    const int axis = wrap(axis_, rank);
+    if (axis < 0 || rank > kMaxRank) return bad_rank_or_axis(rank);
+    axis_ = axis;
+    first_ = &dims;
+    first_index_ = count_;
+    dims_ = dims;
+    return {};
+  }
+
+  Status merge(const Dims& dims) {
+    if (dims.rank != dims_.rank) return mismatch(dims, -1);
+    for (int axis = 0; axis < dims.rank; ++axis) {
+      if (dims[axis] == dims_[axis] || dims[axis] == kUnknown || (axis == axis_ && !kind_.stacked))
+        continue;
+      if (dims_[axis] != kUnknown) return mismatch(dims, axis);
+      dims_[axis] = dims[axis];
+    }
+    return {};
+  }
+
+  TENON_COLD Status bad_rank_or_axis(int rank) const;
+  TENON_COLD Status mismatch(const Dims& dims, int axis) const;
+
+  const JoinKind& kind_;
+  int axis_;
+  DType dtype_ = kNoDType;
+  Dims dims_;
+  const Dims* first_ = nullptr;  // The first part of known rank.
+  size_t first_index_ = 0;
+  size_t count_ = 0;
+  int64_t length_ = 0;
+  bool length_is_known_ = true;
+};
+
+}  // namespace tenon::detail

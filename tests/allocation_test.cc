@@ -1,0 +1,187 @@
+// What calls allocate, and what happens when they cannot. This is a program of its own, because
+// replacing operator new hides mismatched deletes from AddressSanitizer.
+#include <gtest/gtest.h>
+
+#include <atomic>
+
+#include "support/calls.h"
+#include "support/heap.h"
+
+namespace tenon::test {
+namespace {
+
+using enum DType;
+using Work = std::function<Status()>;
+
+HeapUse use_of(const Work& work) {
+  Status status;
+  const HeapUse use = watch_heap([&] { status = work(); });
+  EXPECT_EQ(status, Status());
+  return use;
+}
+
+TEST(Allocation, IntoCallsMakeNone) {
+  ThreadPool pool(3);
+  for (const Context& context : {Context(), Context{.executor = &pool}}) {
+    for (const int64_t side : {3, 1100}) {
+      for (const Call& call : calls(side, side)) {
+        Tensor out = *full(call.out, 0, kUInt32);
+        const Tensor input = *full(call.input, 3, kUInt32);
+        const View flipped = call.input.rank() == 0 ? input : *input.flip(-1);
+        EXPECT_EQ(use_of([&] { return call.run(out, input, context); }).requests, 0) << call.name;
+        EXPECT_EQ(use_of([&] { return call.run(out, flipped, context); }).requests, 0) << call.name;
+        EXPECT_EQ(use_of([&] { return fill(out, 1, context); }).requests, 0);
+        EXPECT_EQ(use_of([&] { return crc32c(flipped, context).status(); }).requests, 0);
+      }
+    }
+  }
+}
+
+TEST(Allocation, ManyInputsAndFloatPowMakeNone) {
+  Tensor batch = *full({5000, 4}, 1.5, kFloat16);
+  Tensor other = *full({4, 5000}, 1.5, kFloat16);
+  std::vector<MutableView> rows(5000);
+  for (size_t i = 0; i < rows.size(); ++i) rows[i] = *batch.select(0, static_cast<int64_t>(i));
+  const std::vector<TensorType> types(5000, {kFloat16, 4});
+  const Op& op = *find_op("Pack");
+  const HeapUse use = use_of([&]() -> Status {
+    TENON_TRY(op.validate(types, {1}));
+    TENON_TRY(op.prepare(rows, {1}));
+    TENON_TRY(op.execute(other, rows, {1}, {}));
+    TENON_TRY(unpack_into(rows, other, 1));
+    TENON_TRY(concat_into(*other.reshape(20'000), rows));
+    TENON_TRY(pack_padded_into(*other.permute({1, 0}), rows, 0));
+    return pow_into(*other.permute({1, 0}), batch, rows[0]);
+  });
+  EXPECT_EQ(use.requests, 0);
+}
+
+using Make = std::function<Result<Tensor>(const Context&)>;
+
+/// Each allocating operator, on an input that must outlive them.
+std::vector<Make> makers(const View& in, const Scalar& value) {
+  std::vector<Make> all{
+      [&](const Context& on) { return empty(in.shape(), in.dtype(), on); },
+      [&](const Context& on) { return full(in.shape(), value, in.dtype(), on); },
+      [&](const Context& on) { return full(view(in.shape().dims()), *in.select(0, 0), on); },
+      [&](const Context& on) { return copy(in, on); },
+      [&](const Context& on) { return pack({in}, 1, on); },
+      [&](const Context& on) { return concat({in}, 0, on); },
+      [&](const Context& on) {
+        return pack_padded({in, *in.slice(0, 0, 1)}, value, on);
+      }};
+  if (in.dtype() == kString) return all;
+  all.emplace_back([&](const Context& on) { return pow(in, in, on); });
+  all.emplace_back([&](const Context& on) { return pow(in, value, on); });
+  all.emplace_back([&](const Context& on) { return pow(value, in, on); });
+  return all;
+}
+
+TEST(Allocation, OtherCallsMakeOnlyTheirResult) {
+  const Scalar two = 2;
+  for (const int64_t count : {5, 2'000'000}) {
+    const Tensor input = *full(count, two, kFloat32);
+    const View in = input;
+    for (const Make& make : makers(in, two)) {
+      int64_t bytes = 0;
+      const HeapUse use = use_of([&] {
+        const Result<Tensor> result = make({});
+        if (result.ok()) bytes = 4 * result->shape().numel();
+        return result.status();
+      });
+      EXPECT_EQ(use.requests, 1);
+      EXPECT_EQ(use.leaked, 0);
+      // Alignment is all that may be added: to a cache line, or for a large result a huge page.
+      EXPECT_LE(use.bytes, bytes + (count < 100 ? 64 : 2 << 20));
+    }
+  }
+}
+
+TEST(Allocation, ResultsComeFromTheContextsResource) {
+  const Scalar two = 2;
+  const Tensor input = *full(5, two, kFloat32);
+  const View in = input;
+  for (const Make& make : makers(in, two)) {
+    alignas(Tensor::kAlignment) std::array<std::byte, 64> buffer{};
+    std::pmr::monotonic_buffer_resource arena(buffer.data(), buffer.size(),
+                                              std::pmr::null_memory_resource());
+    Result<Tensor> result = Tensor();
+    EXPECT_EQ(watch_heap([&] { result = make({.memory = &arena}); }).requests, 0);
+    EXPECT_EQ(result->data(), buffer.data());
+    EXPECT_EQ(make({.memory = &arena}).status().code(), Code::kOutOfMemory);
+    EXPECT_EQ(
+        use_of([&] { return make({.memory = std::pmr::new_delete_resource()}).status(); }).leaked,
+        0);
+  }
+}
+
+/// Fails each request that `work` makes: alone, and with all that follow it.
+void fail_each_request(const Work& work) {
+  const int64_t requests = watch_heap([&] { static_cast<void>(work()); }).requests;
+  EXPECT_GT(requests, 0);
+  for (int64_t first = 0; first < requests; ++first) {
+    for (const int64_t last : {first, INT64_MAX}) {
+      Code code = Code::kOk;
+      const HeapUse use = watch_heap([&] { code = work().code(); }, {first, last});
+      EXPECT_EQ(code, Code::kOutOfMemory) << "request " << first << " of " << requests;
+      EXPECT_EQ(use.leaked, 0) << "request " << first << " of " << requests;
+    }
+  }
+}
+
+TEST(FailedAllocation, OfAResultIsReported) {
+  const std::string text(100, 'x');
+  for (const Scalar& value : {Scalar(2.0F), Scalar(text)}) {
+    const Tensor input = *full(3, value, value.dtype());
+    const View in = input;
+    for (const Make& make : makers(in, value)) {
+      fail_each_request([&] { return make({}).status(); });
+      fail_each_request([&] { return make({.memory = std::pmr::new_delete_resource()}).status(); });
+    }
+  }
+}
+
+TEST(FailedAllocation, OfAStringIsReported) {
+  const std::string text(100, 'x');
+  const std::initializer_list<std::string> texts{text, text};
+  fail_each_request([&] { return Tensor::from(texts).status(); });
+  fail_each_request([&] {
+    std::array<std::string, 4> whole;
+    std::array<std::string, 4> parts;
+    TENON_TRY(fill(view(whole), text));
+    return split_into({view(parts.data(), 1), view(&parts[1], 3)}, view(whole));
+  });
+}
+
+TEST(FailedAllocation, OfAMessageIsReported) {
+  fail_each_request([] { return full(1, 300, kUInt8).status(); });
+  fail_each_request([] { return infer_pow({kInt8, 2}, {kInt8, 3}).status(); });
+  fail_each_request([] { return View().flip(3).select(0, 0).status(); });
+}
+
+TEST(FailedAllocation, OfAnImpossibleSizeIsReported) {
+  const int32_t one = 1;
+  for (const int64_t count : {int64_t{1} << 40, INT64_MAX / 4}) {
+    const View huge = *view(&one, {}).broadcast_to(count);
+    const Status status = copy(huge).status();
+    EXPECT_EQ(status.code(), Code::kOutOfMemory);
+    EXPECT_NE(status.message().find(std::to_string(count)), std::string_view::npos) << status;
+    EXPECT_EQ(pow(huge, huge).status().code(), Code::kOutOfMemory);
+    EXPECT_EQ(full(count, 0, kInt32).status().code(), Code::kOutOfMemory);
+  }
+}
+
+TEST(FailedAllocation, LeavesAThreadPoolThatWorks) {
+  fail_each_request([] {
+    ThreadPool pool(3);
+    std::atomic<size_t> sum = 0;
+    pool.run(
+        100, [](void* state, size_t i) { *static_cast<decltype(sum)*>(state) += i; }, &sum);
+    EXPECT_EQ(sum, 4950U);
+    EXPECT_EQ(pool.status().ok(), pool.concurrency() == 3);
+    return pool.concurrency() == 3 ? Status() : pool.status();
+  });
+}
+
+}  // namespace
+}  // namespace tenon::test

@@ -1,0 +1,116 @@
+// Prints the worst error of pow over every float32 base for some exponents, and over every pair of
+// float16 values. The oracle is double arithmetic, whose own error is under 2^-28 of a float32 ULP.
+//
+//   tenon_pow_sweep [N]    takes every Nth block of 65536 bit patterns; by default all
+#include <cstdio>
+#include <functional>
+#include <numeric>
+#include <thread>
+
+#include "support/pow_samples.h"
+#include "tenon/tenon.h"
+
+namespace tenon::test {
+namespace {
+
+constexpr uint32_t kBlock = 1 << 16;
+
+struct Worst {
+  template <DType kDType>
+  void add(double x, double y, double result, double exact) {
+    const double ulps = ulp_error(precision_of(kDType), result, exact);
+    if (ulps > error) *this = {ulps, x, y};
+  }
+
+  double error = -1;
+  double base = 0;
+  double exponent = 0;
+};
+
+double oracle(double x, double y) {
+  if (y == 0) return 1;
+  if (y == 1) return x;
+  if (y == 2) return x * x;
+  if (y == 3) return x * x * x;
+  if (y == -1) return 1 / x;
+  if (x < 0 && std::isfinite(x) && y != std::trunc(y)) return NAN;
+  return y == 0.5 && x > 0 ? std::sqrt(x) : std::pow(x, y);
+}
+
+/// The bases whose upper 16 bits are `block`. Scalar and tensor exponents must give the same bits.
+Worst float32_block(uint32_t block, float exponent) {
+  thread_local std::vector<float> bases(kBlock);
+  thread_local std::vector<float> exponents(kBlock);
+  thread_local std::vector<float> by_scalar(kBlock);
+  thread_local std::vector<float> by_tensor(kBlock);
+  for (uint32_t i = 0; i < kBlock; ++i) bases[i] = std::bit_cast<float>(block * kBlock + i);
+  std::ranges::fill(exponents, exponent);
+  pow_into(view(by_scalar), view(bases), exponent).value();
+  pow_into(view(by_tensor), view(bases), view(exponents)).value();
+  Worst worst;
+  for (uint32_t i = 0; i < kBlock; ++i) {
+    if (std::bit_cast<uint32_t>(by_scalar[i]) != std::bit_cast<uint32_t>(by_tensor[i])) {
+      return {INFINITY, bases[i], exponent};
+    }
+    worst.add<DType::kFloat32>(bases[i], exponent, by_scalar[i], oracle(bases[i], exponent));
+  }
+  return worst;
+}
+
+/// Every base, with the exponent whose bits are `block`.
+Worst float16_block(uint32_t block) {
+  static const std::vector<uint16_t> all = [] {
+    std::vector<uint16_t> bits(kBlock);
+    std::iota(bits.begin(), bits.end(), 0);
+    return bits;
+  }();
+  static const std::vector<double> values = widen(DType::kFloat16, bytes_of(all));
+  const auto halves = [](auto& bits) { return *view(bits.data(), DType::kFloat16, kBlock, {1}); };
+  thread_local std::vector<uint16_t> exponents(kBlock);
+  thread_local std::vector<uint16_t> powers(kBlock);
+  std::ranges::fill(exponents, all[block]);
+  pow_into(halves(powers), halves(all), halves(exponents)).value();
+  Worst worst;
+  const double y = values[block];
+  for (uint32_t i = 0; i < kBlock; ++i) {
+    worst.add<DType::kFloat16>(values[i], y, values[powers[i]], oracle(values[i], y));
+  }
+  return worst;
+}
+
+/// Prints a row, and says whether it is under 1 ULP.
+bool sweep(const char* dtype, uint32_t step, const std::function<Worst(uint32_t)>& check) {
+  static ThreadPool pool(static_cast<int>(std::thread::hardware_concurrency()));
+  std::vector<Worst> blocks((kBlock + step - 1) / step);
+  auto task = [&](size_t i) { blocks[i] = check(static_cast<uint32_t>(i) * step); };
+  pool.run(
+      blocks.size(), [](void* state, size_t i) { (*static_cast<decltype(task)*>(state))(i); },
+      &task);
+  const Worst worst = std::ranges::max(blocks, {}, &Worst::error);
+  std::printf("%s: %zu inputs, at worst %.4f ULP, for %a ^ %g\n", dtype, blocks.size() * kBlock,
+              worst.error, worst.base, worst.exponent);
+  std::fflush(stdout);
+  return worst.error < 1;
+}
+
+int run(uint32_t step) {
+  std::printf("instruction set: %s\n", std::string(active_isa()).c_str());
+  std::vector<double> exponents(kShortcutExponents.begin(), kShortcutExponents.end());
+  exponents.insert(exponents.end(), {2.2, 1 / 2.4});
+  bool passed = true;
+  for (const double exponent : exponents) {
+    passed &= sweep("float32", step, [&](uint32_t block) {
+      return float32_block(block, static_cast<float>(exponent));
+    });
+  }
+  passed &= sweep("float16", step, float16_block);
+  return passed ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace tenon::test
+
+int main(int count, char** arguments) {
+  const int step = count > 1 ? std::atoi(arguments[1]) : 1;
+  return tenon::test::run(static_cast<uint32_t>(std::max(step, 1)));
+}

@@ -1,0 +1,333 @@
+#include <cfenv>
+#include <cmath>
+#include <complex>
+#include <map>
+
+#if defined(__x86_64__)
+#include <xmmintrin.h>
+#endif
+
+#include "support/suite.h"
+
+namespace tenon::test {
+namespace {
+
+using enum DType;
+
+constexpr float kInf = INFINITY;
+constexpr float kNan = NAN;
+
+constexpr float from_bits(uint32_t bits) { return std::bit_cast<float>(bits); }
+
+/// The CRC32C of the results for digest_samples. A change here is a change to what users get.
+const std::map<DType, uint32_t> digests{
+    {kFloat16, 0}, {kBFloat16, 0}, {kFloat32, 0}, {kFloat64, 0}, {kInt8, 0},  {kUInt8, 0},
+    {kInt16, 0},   {kUInt16, 0},   {kInt32, 0},   {kUInt32, 0},  {kInt64, 0}, {kUInt64, 0},
+};
+
+constexpr int64_t kDigestSamplesPerPlace = 1001;
+
+PowSamples digest_samples(DType dtype) {
+  Random fixed(1);
+  return pow_samples_everywhere(dtype, kDigestSamplesPerPlace, fixed);
+}
+
+TEST_P(Pow, MatchesTheRecordedDigests) {
+  const Shape shape(kPlaces * kDigestSamplesPerPlace);
+  for (const auto& [dtype, digest] : digests) {
+    const auto [bases, exponents] = digest_samples(dtype);
+    const Bytes powers = download(*pow(memory().holding(bases, dtype, shape),
+                                       memory().holding(exponents, dtype, shape), context));
+    EXPECT_EQ(reference::crc32c(powers), digest) << dtype;
+    EXPECT_TRUE(is_float(dtype) || powers == reference::integer_pow(dtype, bases, exponents));
+  }
+}
+
+TEST_P(Pow, ShortcutsKeepSpecialValues) {
+  const auto expect = [&](const View& base, float exponent, std::initializer_list<float> powers) {
+    const Shape& shape = base.shape();
+    const View tensor =
+        memory().holding(reference::repeat(bytes_of({exponent}), shape.numel()), kFloat32, shape);
+    EXPECT_TRUE(gives(pow(base, exponent, context), shape, powers)) << exponent;
+    EXPECT_TRUE(gives(pow(base, tensor, context), shape, powers)) << exponent;
+  };
+  expect(memory().of({-0.0F, -kInf, 4.0F}), 0.5F, {0.0F, kInf, 2.0F});
+  expect(memory().of({-0.0F, -kInf, 4.0F}), -0.5F, {kInf, 0.0F, 0.5F});
+  expect(memory().of({1.7F}), 3, {from_bits(0x409d374d)});
+  expect(memory().of({1e17F, 2e19F, kInf, -0.0F}), 3, {kInf, kInf, kInf, -0.0F});
+  expect(memory().of({from_bits(0xff800123), from_bits(0x7fc00001)}), 1, {kNan, kNan});
+}
+
+TEST_P(Pow, TheBodyAndTheTailAgree) {
+  for (int64_t count = 1; count <= 67; ++count) {
+    const Tensor base = *full(count, 1.7, kFloat32, context);
+    const Tensor exponent = *full(count, 2.3, kFloat32, context);
+    const Bytes expected = reference::repeat(bytes_of({0x4058e063U}), count);
+    ASSERT_TRUE(gives(pow(base, exponent, context), kFloat32, count, expected));
+    ASSERT_TRUE(gives(pow(base, 2.3, context), kFloat32, count, expected));
+    ASSERT_TRUE(gives(pow(1.7, exponent, context), kFloat32, count, expected));
+  }
+}
+
+TEST_P(Pow, GetsKnownFloatTrapsRight) {
+  const auto power = [&](std::initializer_list<float> x, std::initializer_list<float> y) {
+    return pow(memory().of(x), memory().of(y), context);
+  };
+  EXPECT_TRUE(gives<float>(power({-2, -2, -1, -1, -4}, {2, 3, 16777215, 0x1p32, 1.5}), 5,
+                           {4, -8, -1, 1, kNan}));
+  EXPECT_TRUE(gives<float>(power({0, kNan, 1, -1}, {0, 0, kNan, kInf}), 4, {1, 1, 1, 1}));
+  EXPECT_TRUE(gives<float>(power({2, 0x1p-148, 0}, {-133, 0.5, 0.01F}), 3,
+                           {from_bits(0x00010000), 0x1p-74, 0}));
+}
+
+TEST_P(Pow, IntegersAreExactAndWrap) {
+  EXPECT_TRUE(gives(pow(memory().of({3, 5, 7, 0}), memory().of({1, 3, 11, 0}), context), 4,
+                    {3, 125, 1977326743, 1}));
+  EXPECT_TRUE(gives<int16_t>(
+      pow(memory().of<int16_t>({200, -200, 3}), memory().of<int16_t>({2, 3, 11}), context), 3,
+      {-25536, -4608, -19461}));
+  EXPECT_TRUE(gives<uint64_t>(pow(memory().of<uint64_t>({UINT64_MAX, 2}), UINT64_MAX, context), 2,
+                              {UINT64_MAX, 0}));
+}
+
+TEST_P(Pow, EveryPairOfBytes) {
+  std::vector<uint8_t> all(256);
+  for (size_t i = 0; i < all.size(); ++i) all[i] = static_cast<uint8_t>(i);
+  for (const auto& [dtype, exponents] : {std::pair(kUInt8, 256), std::pair(kInt8, 128)}) {
+    const View values = memory().holding(bytes_of(all), dtype, 256);
+    EXPECT_TRUE(raises(memory().dense({256, exponents}, dtype), *values.unsqueeze(1),
+                       *values.slice(0, 0, exponents)));
+  }
+}
+
+TEST_P(Pow, FollowsTheSpecialCasesOfC) {
+  for (const DType dtype : kFloatDTypes) {
+    const std::vector<double> values = special_values(dtype);
+    const View each = memory().holding(narrow(dtype, values), dtype, values.size());
+    const Bytes bits = download(*pow(*each.unsqueeze(1), each, context));
+    const std::vector<double> powers = widen(dtype, bits);
+    const Bytes plain_nan = narrow(dtype, {kNan});
+    for (size_t i = 0; i < powers.size(); ++i) {
+      const long double x = values[i / values.size()];
+      const long double y = values[i % values.size()];
+      ASSERT_LT(ulp_error<long double>(precision_of(dtype), powers[i], std::pow(x, y)), 1)
+          << dtype << ": " << x << " ^ " << y << " gave " << powers[i];
+      ASSERT_TRUE(!std::isnan(powers[i]) ||
+                  std::memcmp(&bits[i * plain_nan.size()], plain_nan.data(), plain_nan.size()) == 0)
+          << dtype << ": " << x << " ^ " << y;
+    }
+  }
+}
+
+TEST_P(Pow, ScalarsGiveTheBitsOfTensors) {
+  for (const DType dtype : kPowDTypes) {
+    const auto [bases, exponents] = pow_samples_everywhere(dtype, 13, random);
+    const int64_t count = int64_t{13} * kPlaces;
+    const View base = memory().holding(bases, dtype, count);
+    const View exponent = memory().holding(exponents, dtype, count);
+
+    std::vector<double> numbers{0, 1, 2, 3, 4, 5, 7, 8, 31, 64, 127};
+    if (is_float(dtype)) {
+      numbers = special_values(dtype);
+      numbers.insert(numbers.end(), {2.2, 1 / 2.4, 7, 10, -6, 100});
+    }
+    for (const double number : numbers) {
+      Bytes value =
+          is_float(dtype) ? narrow(dtype, {number}) : bytes_of({static_cast<uint64_t>(number)});
+      value.resize(size_of(dtype));
+      const Scalar scalar = Scalar::load(dtype, value.data());
+      const Bytes repeated = reference::repeat(value, count);
+      ASSERT_TRUE(
+          gives(pow(base, scalar, context), dtype, count, expected_pow(dtype, bases, repeated)))
+          << dtype << " ^ " << scalar;
+      ASSERT_TRUE(gives(pow(scalar, exponent, context), dtype, count,
+                        expected_pow(dtype, repeated, exponents)))
+          << scalar << " ^ " << dtype;
+    }
+  }
+}
+
+TEST_P(Pow, SixteenBitsAreFloat32Rounded) {
+  for (const DType dtype : {kFloat16, kBFloat16}) {
+    const auto [bases, exponents] = pow_samples_everywhere(dtype, 300, random);
+    const int64_t count = int64_t{300} * kPlaces;
+    const auto wide = [&](const Bytes& bytes) { return narrow(kFloat32, widen(dtype, bytes)); };
+    const auto rounded = [&](const Bytes& x, const Bytes& y) {
+      return narrow(dtype, widen(kFloat32, expected_pow(kFloat32, x, y)));
+    };
+    const View base = memory().holding(bases, dtype, count);
+    const View exponent = memory().holding(exponents, dtype, count);
+    EXPECT_TRUE(
+        gives(pow(base, exponent, context), dtype, count, rounded(wide(bases), wide(exponents))));
+
+    // A scalar keeps the precision and the range of float32.
+    for (const float scalar : {2.2F, 100'001.0F}) {
+      const Bytes scalars = reference::repeat(bytes_of({scalar}), count);
+      EXPECT_TRUE(gives(pow(base, scalar, context), dtype, count, rounded(wide(bases), scalars)));
+      EXPECT_TRUE(
+          gives(pow(scalar, exponent, context), dtype, count, rounded(scalars, wide(exponents))));
+    }
+  }
+}
+
+TEST_P(Pow, BroadcastsEmptyAxes) {
+  const auto power = [&](const Shape& a, const Shape& b) {
+    return pow(memory().dense(a, kFloat32), memory().dense(b, kFloat32), context);
+  };
+  EXPECT_TRUE(gives(power({0, 1}, {1, 3}), kFloat32, {0, 3}, {}));
+  EXPECT_TRUE(refuses(power(0, 2), {"pow", "base", "[0]", "exponent", "[2]"}));
+}
+
+TEST_P(Pow, RefusesANegativeIntegerExponent) {
+  const View base = memory().of({2, 1, 3});
+  EXPECT_TRUE(refuses(pow(base, memory().of({2, -1, 2}), context), {"pow", "exponent", "-1"}));
+  EXPECT_TRUE(refuses(pow(base, -4, context), {"pow", "exponent", "-4"}));
+  EXPECT_TRUE(gives(pow(memory().dense({0, 1}, kInt32), memory().of({-1, -2}), context), kInt32,
+                    {0, 2}, {}));
+  EXPECT_TRUE(gives(pow(memory().dense(0, kInt32), -1, context), kInt32, 0, {}));
+
+  for (const DType dtype : {kInt8, kInt16, kInt32, kInt64}) {
+    const MutableView out = memory().dense(139, dtype);
+    for (int64_t index = 0; index < 139; ++index) {
+      const MutableView exponent = memory().any_output(139, dtype);
+      memory().write(exponent, Bytes(139 * size_of(dtype), std::byte{0x7f}));
+      memory().write(*exponent.select(0, index), Bytes(size_of(dtype), std::byte{0xff}));
+      ASSERT_TRUE(refuses(pow_into(out, out, exponent, context), {"pow", std::to_string(index)}));
+    }
+    memory().clear();
+  }
+}
+
+TEST_P(Pow, RefusesAScalarThatWouldChange) {
+  const View floats = memory().of({-1.0F});
+  const View bytes = memory().of<uint8_t>({2});
+  EXPECT_TRUE(refuses(pow(floats, 1e39, context), {"pow", "exponent", "1e+39"}));
+  EXPECT_TRUE(refuses(pow(1e39, floats, context), {"pow", "base", "1e+39"}));
+  EXPECT_TRUE(refuses(pow(floats, 16777217, context), {"pow", "16777217"}));
+  EXPECT_TRUE(refuses(pow(memory().of({-1.0}), INT64_MAX, context), {"pow", "float64"}));
+  EXPECT_TRUE(refuses(pow(bytes, 0.5, context), {"pow", "0.5", "uint8"}));
+  EXPECT_TRUE(refuses(pow(bytes, 256, context), {"pow", "256", "uint8"}));
+  EXPECT_TRUE(refuses(pow(-1, bytes, context), {"pow", "-1", "uint8"}));
+  EXPECT_TRUE(refuses(pow(floats, std::complex(1.0, 1.0), context), {"pow", "1+1j"}));
+  EXPECT_TRUE(refuses(pow(floats, "two", context), {"pow", "two"}));
+  EXPECT_TRUE(gives(pow(floats, 16777215, context), 1, {-1.0F}));
+  EXPECT_TRUE(gives(pow(floats, 16777217.0, context), 1, {1.0F}));
+  EXPECT_TRUE(gives<uint8_t>(pow(bytes, 3.0, context), 1, {8}));
+}
+
+TEST_P(Pow, RefusesOtherDTypes) {
+  for (const DType dtype : kPlainDTypes) {
+    if (std::ranges::count(kPowDTypes, dtype) != 0) continue;
+    const View input = memory().dense(2, dtype);
+    const Words words = {"pow", name_of(dtype), "float32"};
+    EXPECT_TRUE(refuses(pow(input, input, context), words, Code::kUnsupported));
+    EXPECT_TRUE(refuses(pow(input, 1, context), words, Code::kUnsupported));
+    EXPECT_TRUE(refuses(pow(1, input, context), words, Code::kUnsupported));
+  }
+  EXPECT_TRUE(refuses(pow(memory().of({1.0F}), memory().of({1}), context),
+                      {"pow", "base", "float32", "exponent", "int32"}));
+}
+
+TEST_P(Pow, RefusesMisalignedData) {
+  const MutableView good = memory().dense(4, kFloat32);
+  const MutableView arena = memory().dense(5, kFloat32);
+  const MutableView bad(static_cast<std::byte*>(arena.data()) + 2, kFloat32, 4, context.device);
+  EXPECT_TRUE(refuses(pow_into(bad, good, good, context), {"pow", "out", "align"}));
+  EXPECT_TRUE(refuses(pow_into(good, bad, 2, context), {"pow", "base", "align"}));
+  EXPECT_TRUE(refuses(pow_into(good, 2, bad, context), {"pow", "exponent", "align"}));
+}
+
+// ---- The caller's floating-point modes ----
+
+#if defined(__x86_64__)
+constexpr uint64_t kFlushToZero = 0x8040;
+uint64_t control_register() { return _mm_getcsr() & ~0x3fU; }
+void set_control_register(uint64_t bits) { _mm_setcsr(static_cast<unsigned>(bits)); }
+#elif defined(__aarch64__)
+constexpr uint64_t kFlushToZero = (1 << 24) | (1 << 19);
+uint64_t control_register() {
+  uint64_t bits = 0;
+  asm volatile("mrs %0, fpcr" : "=r"(bits));
+  return bits;
+}
+void set_control_register(uint64_t bits) { asm volatile("msr fpcr, %0" : : "r"(bits)); }
+#endif
+
+/// Runs each task in modes of the test's choosing, as an application's worker might.
+class OddModes final : public Executor {
+ public:
+  explicit OddModes(void (*enter)()) : enter_(enter) {}
+
+  /// Also checks that `work` leaves the modes as it found them.
+  void during(const std::function<void()>& work) const {
+    std::fenv_t saved;
+    std::fegetenv(&saved);
+    std::fesetenv(FE_DFL_ENV);
+    enter_();
+    const uint64_t before = control_register();
+    work();
+    const uint64_t after = control_register();
+    std::fesetenv(&saved);
+    EXPECT_EQ(after, before);
+  }
+
+  int concurrency() const override { return 4; }
+  void run(size_t count, void (*task)(void*, size_t), void* state) override {
+    for (size_t i = 0; i < count; ++i) during([&] { task(state, i); });
+    tasks += count;
+  }
+
+  size_t tasks = 0;
+
+ private:
+  void (*enter_)();
+};
+
+const std::initializer_list<void (*)()> odd_modes{
+    [] { std::fesetround(FE_UPWARD); },
+    [] { std::fesetround(FE_DOWNWARD); },
+    [] { std::fesetround(FE_TOWARDZERO); },
+    [] { set_control_register(control_register() | kFlushToZero); },
+    [] { feenableexcept(FE_ALL_EXCEPT); },
+};
+
+TEST_P(Cpu, PowIgnoresTheCallersFloatModes) {
+  for (const DType dtype : kFloatDTypes) {
+    const auto [bases, exponents] = pow_samples_everywhere(dtype, 60, random);
+    const Shape shape(60 * kPlaces);
+    const View base = memory().holding(bases, dtype, shape);
+    const View exponent = memory().holding(exponents, dtype, shape);
+    const auto all_forms = [&] {
+      std::vector<Bytes> results{gather(*pow(base, exponent, context))};
+      for (const Scalar& scalar : {Scalar(2.2), Scalar(1e-40), Scalar(0.5), Scalar(3), Scalar(-1),
+                                   Scalar(2), Scalar(0.1L), Scalar(0x1p-140F), Scalar(kNan)}) {
+        results.push_back(gather(*pow(base, scalar, context)));
+        results.push_back(gather(*pow(scalar, exponent, context)));
+        results.push_back(gather(*full(1, scalar, dtype, context)));
+      }
+      return results;
+    };
+    const std::vector<Bytes> expected = all_forms();
+    for (const auto& mode : odd_modes) {
+      std::vector<Bytes> results;
+      OddModes(mode).during([&] { results = all_forms(); });
+      EXPECT_TRUE(results == expected) << dtype << " in mode " << &mode - odd_modes.begin();
+    }
+  }
+}
+
+TEST(PowOnWorkers, IgnoresTheirFloatModes) {
+  const auto [bases, exponents] = digest_samples(kFloat32);
+  const Shape row(kPlaces * kDigestSamplesPerPlace);
+  const View base = *view_bytes(bases, kFloat32, row).broadcast_to({25, row[0]});
+  const View exponent = *view_bytes(exponents, kFloat32, row);
+  const Bytes expected = reference::repeat(expected_pow(kFloat32, bases, exponents), 25);
+  for (const auto& mode : odd_modes) {
+    OddModes workers(mode);
+    EXPECT_TRUE(gather(*pow(base, exponent, {.executor = &workers})) == expected);
+    EXPECT_GT(workers.tasks, 1U);
+  }
+}
+
+}  // namespace
+}  // namespace tenon::test

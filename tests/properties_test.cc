@@ -1,0 +1,210 @@
+// Every operator against its reference, over random dtypes, ranks, strides, addresses and aliasing.
+#include <set>
+
+#include "support/suite.h"
+
+namespace tenon::test {
+namespace {
+
+constexpr int kRounds = 400;
+constexpr int64_t kElements = 1500;
+
+Sizes with_size(Sizes sizes, int axis, int64_t size) {
+  sizes[static_cast<size_t>(axis)] = size;
+  return sizes;
+}
+
+Sizes with_axis(Sizes sizes, int axis, size_t size) {
+  sizes.insert(sizes.begin() + axis, static_cast<int64_t>(size));
+  return sizes;
+}
+
+size_t any_count(Random& random) { return 1 + random.below(random.pick<size_t>({4, 4, 9, 40})); }
+
+TEST_P(Properties, FillCopyAndChecksum) {
+  memory().allow_misalignment();
+  for (int round = 0; round < kRounds; ++round) {
+    const DType dtype = random.pick(kPlainDTypes);
+    const Shape shape = random.dims(random.below(kMaxRank + 1), kElements);
+    const View input = memory().any_input(shape, dtype);
+    const MutableView out = memory().any_output(shape, dtype);
+    ASSERT_TRUE(checksums(input));
+    ASSERT_TRUE(fills(out));
+    ASSERT_TRUE(copies(out, input));
+    ASSERT_TRUE(gives(copy(input, context), dtype, shape, gather(input)));
+    memory().clear();
+  }
+}
+
+TEST_P(Properties, PackAndUnpack) {
+  memory().allow_misalignment();
+  for (int round = 0; round < kRounds; ++round) {
+    const DType dtype = random.pick(kPlainDTypes);
+    const int rank = 1 + random.below(kMaxRank);
+    const int axis = random.below(rank);
+    const Sizes part = random.dims(rank - 1, kElements / 4);
+    const bool all_dense = random.one_in(3);
+    std::vector<View> inputs(any_count(random));
+    std::vector<MutableView> outs;
+    for (View& input : inputs) {
+      input = all_dense ? memory().dense(part, dtype) : memory().any_input(part, dtype);
+      outs.push_back(all_dense ? memory().dense(part, dtype) : memory().any_output(part, dtype));
+    }
+    const Shape whole = with_axis(part, axis, inputs.size());
+    const int spelt = random.spelling(axis, rank);
+    ASSERT_TRUE(packs(memory().any_output(whole, dtype), inputs, spelt));
+    ASSERT_TRUE(gives(pack(inputs, spelt, context), dtype, whole, reference::join(inputs, axis)));
+    ASSERT_TRUE(unpacks(outs, memory().any_input(whole, dtype), spelt));
+    memory().clear();
+  }
+}
+
+TEST_P(Properties, ConcatAndSplit) {
+  memory().allow_misalignment();
+  for (int round = 0; round < kRounds; ++round) {
+    const DType dtype = random.pick(kPlainDTypes);
+    const int rank = 1 + random.below(kMaxRank);
+    const int axis = random.below(rank);
+    const Sizes others = random.dims(rank, kElements / 10);
+    const bool all_dense = random.one_in(3);
+    std::vector<View> inputs(any_count(random));
+    std::vector<MutableView> outs;
+    int64_t total = 0;
+    for (View& input : inputs) {
+      const Shape part = with_size(others, axis, random.between(0, 4));
+      total += part[axis];
+      input = all_dense ? memory().dense(part, dtype) : memory().any_input(part, dtype);
+      outs.push_back(all_dense ? memory().dense(part, dtype) : memory().any_output(part, dtype));
+    }
+    const Shape whole = with_size(others, axis, total);
+    const int spelt = random.spelling(axis, rank);
+    ASSERT_TRUE(concats(memory().any_output(whole, dtype), inputs, spelt));
+    ASSERT_TRUE(gives(concat(inputs, spelt, context), dtype, whole, reference::join(inputs, axis)));
+    ASSERT_TRUE(splits(outs, memory().any_input(whole, dtype), spelt));
+    memory().clear();
+  }
+}
+
+TEST_P(Properties, PackPadded) {
+  memory().allow_misalignment();
+  for (int round = 0; round < kRounds; ++round) {
+    const DType dtype = random.pick(kPlainDTypes);
+    const Sizes room = random.dims(random.below(kMaxRank), kElements / 4);
+    Sizes largest(room.size(), 0);
+    std::vector<View> inputs(any_count(random));
+    for (View& input : inputs) {
+      Sizes sizes = room;
+      for (size_t axis = 0; axis < sizes.size(); ++axis) {
+        if (random.one_in(3)) sizes[axis] = random.between(0, room[axis]);
+        largest[axis] = std::max(largest[axis], sizes[axis]);
+      }
+      input = memory().any_input(sizes, dtype);
+    }
+    ASSERT_TRUE(pads(memory().any_output(with_axis(room, 0, inputs.size()), dtype), inputs));
+    const Shape tight = with_axis(largest, 0, inputs.size());
+    ASSERT_TRUE(gives(pack_padded(inputs, 0, context), dtype, tight,
+                      reference::pad(tight, inputs, Bytes(size_of(dtype)))));
+    memory().clear();
+  }
+}
+
+TEST_P(Properties, Pow) {
+  for (int round = 0; round < kRounds; ++round) {
+    const DType dtype = random.pick(kPowDTypes);
+    const auto place = static_cast<Place>(random.below(kPlaces));
+    const Sizes shape = random.dims(random.below(kMaxRank + 1), kElements);
+    // On each axis, at most one operand is stretched. One of them may lack leading axes.
+    std::array sizes{shape, shape};
+    for (size_t axis = 0; axis < shape.size(); ++axis) {
+      if (random.one_in(3)) sizes[random.below(size_t{2})][axis] = 1;
+    }
+    Sizes& shorter = sizes[random.below(size_t{2})];
+    while (!shorter.empty() && shorter[0] == 1) shorter.erase(shorter.begin());
+
+    const MutableView base = memory().any_input(sizes[0], dtype);
+    const MutableView exponent = memory().any_input(sizes[1], dtype);
+    const MutableView out = memory().any_output(shape, dtype);
+    ASSERT_TRUE(raises_samples(out, base, exponent, place));
+    ASSERT_TRUE(gives(pow(base, exponent, context), dtype, shape, gather(out)));
+    ASSERT_TRUE(raises_samples(out, out, exponent, place));
+    ASSERT_TRUE(raises_samples(out, base, out, place));
+    ASSERT_TRUE(raises_samples(out, out, out, place));
+    memory().clear();
+  }
+}
+
+// ---- The overlap check, against sets of addresses ----
+
+std::multiset<const std::byte*> bytes_in(const View& view) {
+  std::multiset<const std::byte*> bytes;
+  for (const std::byte* address : addresses(view)) {
+    for (size_t i = 0; i < size_of(view.dtype()); ++i) bytes.insert(address + i);
+  }
+  return bytes;
+}
+
+bool overlaps(const View& a, const View& b) {
+  const auto bytes = bytes_in(a);
+  return std::ranges::any_of(bytes_in(b), [&](auto* byte) { return bytes.contains(byte); });
+}
+
+bool overlaps_itself(const View& view) {
+  const auto bytes = bytes_in(view);
+  return std::adjacent_find(bytes.begin(), bytes.end()) != bytes.end();
+}
+
+TEST_P(Properties, NoRealOverlapIsAccepted) {
+  const MutableView arena = memory().dense(2048, DType::kUInt8);
+  int accepted = 0;
+  int overlapping = 0;
+  for (int round = 0; round < 3 * kRounds; ++round) {
+    const DType dtype = random.pick({DType::kUInt8, DType::kInt16, DType::kInt32});
+    Sizes sizes(1 + random.below(size_t{3}));
+    for (int64_t& size : sizes) size = random.between(1, 4);
+    const auto any_view = [&] {
+      Sizes strides(sizes.size());
+      for (int64_t& stride : strides) stride = random.between(-14, 14);
+      return *view(static_cast<std::byte*>(arena.data()) + random.between(1000, 1040), dtype, sizes,
+                   strides, context.device);
+    };
+    const MutableView out = any_view();
+    const View input = any_view();
+    const Bytes values = gather(input);
+    const Status status = copy_into(out, input, context);
+    const bool clashes =
+        overlaps_itself(out) || (overlaps(out, input) && addresses(out) != addresses(input));
+    ASSERT_TRUE(clashes || !status.ok() ? refuses(status, {"copy", "overlap"})
+                                        : writes(status, out, values));
+    accepted += status.ok() ? 1 : 0;
+    overlapping += clashes ? 1 : 0;
+  }
+  EXPECT_GT(accepted, kRounds / 2);
+  EXPECT_GT(overlapping, kRounds / 2);
+}
+
+TEST_P(Properties, SlicesOfOneBufferAreRefusedOnlyIfTheyOverlap) {
+  for (int round = 0; round < kRounds; ++round) {
+    const int rank = 1 + random.below(4);
+    const MutableView buffer =
+        memory().dense(Sizes(static_cast<size_t>(rank), 7), random.pick(kDTypeOfEachSize));
+    std::array slices{buffer, buffer};
+    for (int axis = 0; axis < rank; ++axis) {
+      const int64_t count = random.between(1, 3);
+      const int64_t step = random.between(1, 3);
+      const int64_t extent = (count - 1) * step + 1;
+      for (MutableView& slice : slices) {
+        const int64_t begin = random.between(0, 7 - extent);
+        slice = *slice.slice(axis, begin, begin + extent, step);
+        if (random.one_in(5)) slice = *slice.flip(axis);
+      }
+    }
+    const auto& [out, input] = slices;
+    ASSERT_TRUE(overlaps(out, input) && addresses(out) != addresses(input)
+                    ? refuses(copy_into(out, input, context), {"copy", "overlap"})
+                    : copies(out, input));
+    memory().clear();
+  }
+}
+
+}  // namespace
+}  // namespace tenon::test

@@ -1,0 +1,281 @@
+// Instruction sets, executors and start-up.
+#include <pthread.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <latch>
+#include <thread>
+
+#include "support/calls.h"
+#include "support/suite.h"
+
+namespace tenon::test {
+namespace {
+
+using enum DType;
+
+TEST(Isa, CanBeListedAndForced) {
+  const IsaScope scope;
+  EXPECT_EQ(supported_isas().back(), "scalar");
+  for (const std::string_view isa : supported_isas()) {
+    EXPECT_TRUE(succeeds(force_isa(isa)));
+    EXPECT_EQ(active_isa(), isa);
+    std::cout << "supported: " << isa << "\n";
+  }
+  for (const std::string_view isa : {"avx512", "avx2", "sse4", "neon", "abacus", ""}) {
+    if (std::ranges::count(supported_isas(), isa) != 0) continue;
+    const Status status = force_isa(isa);
+    EXPECT_FALSE(status.ok()) << isa;
+    EXPECT_TRUE(fails(status, {"force_isa", isa, "scalar"}, status.code()));
+    EXPECT_EQ(active_isa(), "scalar");
+  }
+}
+
+std::string_view isa_variable() {
+  const char* const name = std::getenv("TENON_ISA");
+  return name == nullptr ? "" : name;
+}
+
+TEST(Isa, IsTheBestByDefault) {
+  if (!isa_variable().empty()) GTEST_SKIP() << "TENON_ISA is set";
+  EXPECT_EQ(active_isa(), supported_isas().front());
+}
+
+TEST(IsaVariable, ChoosesTheInstructionSet) {
+  if (isa_variable() != "scalar") GTEST_SKIP() << "needs TENON_ISA=scalar";
+  EXPECT_EQ(active_isa(), "scalar");
+}
+
+TEST(BadIsaVariable, FailsEveryOperator) {
+  if (isa_variable() != "abacus") GTEST_SKIP() << "needs TENON_ISA=abacus";
+  EXPECT_EQ(active_isa(), "");
+  const auto failed = [](const Outcome& outcome) {
+    return fails(outcome, {"", "TENON_ISA", "abacus", "scalar"}, outcome.status.code());
+  };
+  std::vector<uint32_t> out(12, 5);
+  const std::vector<uint32_t> input(6, 1);
+  for (const Call& call : calls(2, 3)) {
+    EXPECT_TRUE(failed(call.run(view(out.data(), call.out), view(input.data(), call.input), {})))
+        << call.name;
+  }
+  EXPECT_TRUE(failed(fill(view(out), 0)));
+  EXPECT_TRUE(failed(crc32c(view(input))));
+  EXPECT_TRUE(failed(pow(view(input), 2)));
+  EXPECT_EQ(out, std::vector<uint32_t>(12, 5));
+  // This form cannot fail, so it must still be right.
+  EXPECT_EQ(crc32c("123456789", 9), 0xe3069283U);
+
+  EXPECT_TRUE(succeeds(force_isa("scalar")));
+  EXPECT_TRUE(succeeds(fill(view(out), 0)));
+}
+
+/// Fill, Pow, Pack and CRC32C, each on `count` floats or more.
+Result<uint32_t> job(int64_t count, const Context& context) {
+  Result<Tensor> twos = full(count, 2, kFloat32, context);
+  TENON_TRY(twos);
+  const Result<Tensor> eights = pow(*twos, 3, context);
+  TENON_TRY(eights);
+  const Result<Tensor> pairs = pack({*twos, *eights}, 1, context);
+  TENON_TRY(pairs);
+  return crc32c(*pairs, context);
+}
+
+uint32_t checksum_of_job(int64_t count) {
+  return reference::crc32c(reference::repeat(bytes_of({2.0F, 8.0F}), count));
+}
+
+constexpr int64_t kWorthThreads = 1'100'003;
+
+// The priority puts it before every initialiser that the library might have.
+__attribute__((init_priority(101))) const Result<uint32_t> job_at_start_up = [] {
+  ThreadPool pool(2);
+  return find_op("Pow") == nullptr ? 0 : job(100, {.executor = &pool});
+}();
+
+TEST(StartUp, OperatorsWorkDuringStaticInitialisation) {
+  EXPECT_EQ(*job_at_start_up, checksum_of_job(100));
+}
+
+// ---- Executors ----
+
+void run(Executor& executor, size_t count, std::function<void(size_t)> task) {
+  executor.run(
+      count, [](void* state, size_t i) { (*static_cast<decltype(task)*>(state))(i); }, &task);
+}
+
+/// The counts are not atomic, so that ThreadSanitizer checks the ordering that `run` promises.
+bool runs_each_once(Executor& executor, size_t count) {
+  std::vector<int> runs(count);
+  run(executor, count, [&](size_t i) { ++runs[i]; });
+  return runs == std::vector<int>(count, 1);
+}
+
+TEST(Threads, RunEachTaskOnce) {
+  for (const int threads : {-1, 0, 1, 2, 7}) {
+    ThreadPool pool(threads);
+    EXPECT_EQ(pool.concurrency(), std::max(threads, 1));
+    EXPECT_TRUE(threads < 1 || succeeds(pool.status()));
+    for (const size_t count : {0U, 1U, 2U, 7U, 1000U}) EXPECT_TRUE(runs_each_once(pool, count));
+  }
+}
+
+TEST(Threads, RunAtTheSameTime) {
+  ThreadPool pool(4);
+  for (int round = 0; round < 20; ++round) {
+    std::array<std::thread::id, 4> ids;
+    std::latch all_started(4);
+    run(pool, 4, [&](size_t i) {
+      ids[i] = std::this_thread::get_id();
+      all_started.arrive_and_wait();
+    });
+    EXPECT_EQ(std::ranges::count(ids, std::this_thread::get_id()), 1);
+  }
+}
+
+TEST(Threads, ServeManyCallers) {
+  ThreadPool pool(3);
+  std::vector<std::jthread> callers(80);
+  for (std::jthread& caller : callers) {
+    caller = std::jthread([&] {
+      for (size_t count = 0; count < 40; ++count) EXPECT_TRUE(runs_each_once(pool, count));
+    });
+  }
+}
+
+TEST(Threads, CanBeNested) {
+  ThreadPool pool(3);
+  std::atomic<int> leaves = 0;
+  const std::function<void(int)> descend = [&](int depth) {
+    run(pool, depth < 4 ? 4 : 2, [&](size_t i) {
+      if (depth < 4 || (depth < 100 && i == 0)) return descend(depth + 1);
+      ++leaves;
+    });
+  };
+  descend(3);
+  EXPECT_EQ(leaves, 4 * 98);
+
+  const uint32_t expected = checksum_of_job(kWorthThreads);
+  run(pool, 3, [&](size_t) { EXPECT_EQ(*job(kWorthThreads, {.executor = &pool}), expected); });
+}
+
+TEST(Threads, SleepWhenIdle) {
+  ThreadPool pool(4);
+  EXPECT_TRUE(runs_each_once(pool, 100));
+  std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  const std::clock_t before = std::clock();
+  std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  EXPECT_LT(std::clock() - before, CLOCKS_PER_SEC / 50);
+}
+
+TEST(Threads, ThatCannotStartAreReported) {
+  pthread_attr_t usual;
+  pthread_attr_t impossible;
+  ASSERT_EQ(pthread_getattr_default_np(&usual), 0);
+  pthread_attr_init(&impossible);
+  pthread_attr_setstacksize(&impossible, size_t{1} << 60);
+  ASSERT_EQ(pthread_setattr_default_np(&impossible), 0);
+  ThreadPool pool(4);
+  pthread_setattr_default_np(&usual);
+  pthread_attr_destroy(&usual);
+  pthread_attr_destroy(&impossible);
+
+  EXPECT_TRUE(fails(pool.status(), {"ThreadPool", "4"}, Code::kOutOfMemory));
+  EXPECT_EQ(pool.concurrency(), 1);
+  EXPECT_TRUE(runs_each_once(pool, 10));
+}
+
+TEST(Threads, AreNotMissedInAForkedChild) {
+  const uint32_t expected = checksum_of_job(kWorthThreads);
+  auto pool = std::make_unique<ThreadPool>(3);
+  EXPECT_TRUE(runs_each_once(*pool, 100));
+  const pid_t child = fork();
+  ASSERT_GE(child, 0);
+  if (child == 0) {
+    alarm(60);
+    const bool right =
+        runs_each_once(*pool, 100) && *job(kWorthThreads, {.executor = pool.get()}) == expected;
+    pool.reset();
+    _exit(right ? 0 : 1);
+  }
+  int status = -1;
+  EXPECT_EQ(waitpid(child, &status, 0), child);
+  EXPECT_EQ(status, 0);
+  EXPECT_TRUE(runs_each_once(*pool, 100));
+}
+
+TEST(Executors, MayRunScheduledWorkLate) {
+  using Queue = std::vector<std::pair<void (*)(void*), void*>>;
+  const auto schedule = [](void* queue, void (*work)(void*), void* argument) {
+    static_cast<Queue*>(queue)->emplace_back(work, argument);
+  };
+  Queue queue;
+  const auto drain = [&] {
+    for (const auto& [work, argument] : std::exchange(queue, {})) work(argument);
+  };
+  {
+    PoolExecutor executor(&queue, schedule, 3);
+    EXPECT_EQ(executor.concurrency(), 4);
+    EXPECT_TRUE(runs_each_once(executor, 50));
+    EXPECT_FALSE(queue.empty());
+
+    // Work that was scheduled for one call runs in the middle of the next.
+    std::vector<int> runs(50);
+    run(executor, runs.size(), [&](size_t i) {
+      drain();
+      ++runs[i];
+    });
+    EXPECT_EQ(runs, std::vector<int>(50, 1));
+    EXPECT_TRUE(runs_each_once(executor, 50));
+  }
+  drain();
+}
+
+class Backwards final : public Executor {
+ public:
+  explicit Backwards(int concurrency) : concurrency_(concurrency) {}
+  int concurrency() const override { return concurrency_; }
+  void run(size_t count, void (*task)(void*, size_t), void* state) override {
+    tasks += count;
+    while (count > 0) task(state, --count);
+  }
+
+  size_t tasks = 0;
+
+ private:
+  int concurrency_;
+};
+
+TEST(Executors, MayRunTasksInReverse) {
+  Random random(seed());
+  Bytes input(sizeof(uint32_t) * 1031 * 1201);
+  random.fill(input);
+  for (const Call& call : calls(1031, 1201)) {
+    const auto result = [&](Executor* executor) {
+      Bytes out(*byte_size(call.out, kUInt32));
+      EXPECT_TRUE(succeeds(call.run(*view_bytes(out, kUInt32, call.out),
+                                    *view_bytes(input, kUInt32, call.input), {executor})));
+      return crc32c(out.data(), out.size());
+    };
+    Backwards executor(random.pick({2, 5, 64, INT_MAX}));
+    EXPECT_EQ(result(&executor), result(nullptr)) << call.name;
+    EXPECT_GT(executor.tasks, 1U) << call.name;
+  }
+}
+
+TEST(Executors, AreNotTroubledWithSmallWork) {
+  Backwards executor(8);
+  EXPECT_EQ(*job(100, {.executor = &executor}), checksum_of_job(100));
+  EXPECT_EQ(executor.tasks, 0U);
+}
+
+TEST(Executors, MayClaimAnyConcurrency) {
+  const uint32_t expected = checksum_of_job(kWorthThreads);
+  for (const int concurrency : {-1, 0, 1, INT_MAX}) {
+    Backwards executor(concurrency);
+    EXPECT_EQ(*job(kWorthThreads, {.executor = &executor}), expected) << concurrency;
+  }
+}
+
+}  // namespace
+}  // namespace tenon::test

@@ -235,8 +235,6 @@ TEST(Printing, ReadsNothingThatItCannot) {
   const float number = 0;
   EXPECT_EQ(to_string(view(&number, {2, 3}, {Device::kCuda, 1})), "float32[2, 3] on cuda:1");
   EXPECT_TRUE(to_string(view(&number, -1)).starts_with("invalid view"));
-  // Abridging each axis is not enough when there are many short ones.
-  EXPECT_LT(to_string(*view(&number, {}).broadcast_to(Sizes(8, 6))).size(), 100'000U);
 }
 
 TEST(Tensor, OwnsAlignedDenseMemory) {

@@ -21,8 +21,9 @@ constexpr float from_bits(uint32_t bits) { return std::bit_cast<float>(bits); }
 
 /// The CRC32C of the results for digest_samples. A change here is a change to what users get.
 const std::map<DType, uint32_t> digests{
-    {kFloat16, 0}, {kBFloat16, 0}, {kFloat32, 0}, {kFloat64, 0}, {kInt8, 0},  {kUInt8, 0},
-    {kInt16, 0},   {kUInt16, 0},   {kInt32, 0},   {kUInt32, 0},  {kInt64, 0}, {kUInt64, 0},
+    {kFloat16, 0x92bd3760}, {kBFloat16, 0x954942e0}, {kFloat32, 0x3100ae3a}, {kFloat64, 0xc61c3c9e},
+    {kInt8, 0x32a89a95},    {kUInt8, 0x4d5f9d19},    {kInt16, 0xfb1fa5c9},   {kUInt16, 0x6cf4b861},
+    {kInt32, 0xfc7db4a1},   {kUInt32, 0xde79f2dd},   {kInt64, 0xd52c6b8b},   {kUInt64, 0x2a8c4433},
 };
 
 constexpr int64_t kDigestSamplesPerPlace = 1001;
@@ -38,7 +39,8 @@ TEST_P(Pow, MatchesTheRecordedDigests) {
     const auto [bases, exponents] = digest_samples(dtype);
     const Bytes powers = download(*pow(memory().holding(bases, dtype, shape),
                                        memory().holding(exponents, dtype, shape), context));
-    EXPECT_EQ(reference::crc32c(powers), digest) << dtype;
+    const uint32_t crc = reference::crc32c(powers);
+    EXPECT_EQ(crc, digest) << dtype << " gives 0x" << std::hex << crc;
     EXPECT_TRUE(is_float(dtype) || powers == reference::integer_pow(dtype, bases, exponents));
   }
 }

@@ -36,10 +36,13 @@ inline std::vector<Call> calls(int64_t rows, int64_t columns) {
        [](Out out, In in, On on) {
          return concat_into(out, {in, in}, 1, on);
        }},
-      {"unpack", matrix, stack, [](Out out, In in, On on) { return unpack_into({out}, in, 0, on); }},
+      {"unpack", matrix, stack,
+       [](Out out, In in, On on) { return unpack_into({out}, in, 0, on); }},
       {"split", matrix, matrix, [](Out out, In in, On on) { return split_into({out}, in, 0, on); }},
-      {"pack_padded", stack, Shape(rows, columns - 1),
-       [](Out out, In in, On on) { return pack_padded_into(out, {in}, 0, on); }},
+      {"pack_padded", Shape(2, rows, columns), Shape(rows, columns - 1),
+       [](Out out, In in, On on) {
+         return pack_padded_into(out, {in, in}, 0, on);
+       }},
       {"full",
        matrix,
        {},

@@ -1,0 +1,12 @@
+foreach(example batch_tokens demo interpreter verify_tfrecord)
+  add_executable(${example} ${example}.cc)
+  target_link_libraries(${example} PRIVATE tenon::tenon)
+  tenon_warnings(${example})
+endforeach()
+
+if(TENON_CUDA)
+  add_subdirectory(cuda)
+endif()
+if(TENON_TESTS)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,9 @@
+# The demo checks its own answers.
+add_test(NAME example.demo COMMAND demo)
+
+foreach(example batch_tokens interpreter)
+  tenon_expect_output(example.${example} ${CMAKE_CURRENT_SOURCE_DIR}/${example}.txt ${example})
+endforeach()
+
+add_test(NAME example.verify_tfrecord COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/verify_tfrecord.sh
+  ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:verify_tfrecord>)

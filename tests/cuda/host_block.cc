@@ -23,7 +23,7 @@ uint32_t test::HostBlock::next_random() {
   return state >> 16;
 }
 
-Status test::HostKernel::run(const void* parameters, uint64_t blocks) const {
+Status test::HostKernel::run(const void* parameters, uint64_t blocks, uint64_t most) const {
   using namespace detail::cuda;
   if (blocks == 0 || blocks > kMaxBlocks) return fault("a grid of ", blocks, " blocks");
   if (parameter_bytes > kMaxParameterBytes) return fault(parameter_bytes, " bytes of parameters");
@@ -34,8 +34,7 @@ Status test::HostKernel::run(const void* parameters, uint64_t blocks) const {
   std::fegetenv(&callers_modes);
   std::fesetenv(FE_DFL_ENV);
   const auto count = static_cast<uint32_t>(blocks);
-  for (uint32_t i = 0; i < count; ++i) {
-    // From both ends in turn, since blocks run in no promised order.
+  for (uint32_t i = 0; i < count && i < most; ++i) {
     HostBlock block(i % 2 == 0 ? count - 1 - i / 2 : i / 2, count);
     run_block(parameters, block);
   }

@@ -50,7 +50,8 @@ struct HostKernel {
   }
 
   /// Fails if the launch passes one of CUDA's limits, or a thread makes a misaligned access.
-  Status run(const void* parameters, uint64_t blocks) const;
+  /// Blocks run from both ends of the grid inwards, `most` of them at most.
+  Status run(const void* parameters, uint64_t blocks, uint64_t most = ~uint64_t{0}) const;
 
   size_t parameter_bytes;
   size_t shared_bytes;

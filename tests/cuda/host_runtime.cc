@@ -106,7 +106,7 @@ Status HostRuntime::launch(const detail::cuda::Launch& launch, void* stream) {
   HostStream& state = state_of(stream);
   ++state.launches;
   const HostKernel& kernel = kKernels.at(launch.kernel);
-  if (!state.capturing) return kernel.run(launch.parameters, launch.blocks);
+  if (!state.capturing) return kernel.run(launch.parameters, launch.blocks, state.most_blocks);
 
   const auto* const first = static_cast<const std::byte*>(launch.parameters);
   state.graph.emplace_back([&kernel, blocks = launch.blocks,

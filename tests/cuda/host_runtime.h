@@ -13,6 +13,8 @@ namespace tenon::test {
 /// What a context's `stream` points to. Work is done at once, or recorded during a capture.
 struct HostStream {
   int device = 0;
+  /// Lets a test run just the two ends of a huge grid.
+  uint64_t most_blocks = ~uint64_t{0};
   bool capturing = false;
   std::vector<std::function<Status()>> graph;
 

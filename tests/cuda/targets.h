@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <ostream>
 
 #include "support/backend.h"
 
@@ -16,6 +17,10 @@ struct CudaTarget {
   /// Calls `work` while the backend's stream is being captured.
   std::function<Result<Replay>(const std::function<void()>& work)> capture;
 };
+
+inline std::ostream& operator<<(std::ostream& out, const CudaTarget& target) {
+  return out << target.backend.name;
+}
 
 CudaTarget host_launcher_target();
 CudaTarget gpu_target();

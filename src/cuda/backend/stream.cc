@@ -3,8 +3,6 @@
 namespace tenon::detail::cuda {
 
 Result<uint64_t> Stream::resident_blocks() const {
-  // 1024 threads, which every supported multiprocessor can hold at 64 registers each.
-  constexpr uint64_t kBlocksPerMultiprocessor = 4;
   const Result<int> multiprocessors = runtime_.multiprocessors(device_.index);
   TENON_TRY(multiprocessors);
   return kBlocksPerMultiprocessor * static_cast<uint64_t>(*multiprocessors);

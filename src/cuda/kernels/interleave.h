@@ -42,69 +42,91 @@ struct InterleaveKernel : Interleaving {
 
   template <class Block>
   TENON_DEVICE void run(Block& block, Shared& shared) const {
-    const uint32_t vectors = width << (tile_bits - 4);
-    const auto move_parts = [&](uint32_t thread) {
-      for (uint32_t i = thread; i < vectors; i += kThreads) move_part(block.index(), i, shared);
-    };
-    const auto move_whole = [&](uint32_t thread) {
-      for (uint32_t i = thread; i < vectors; i += kThreads) {
-        move_whole_vector(uint64_t{block.index()} * vectors + i, i * kVectorBytes, shared);
+    const uint32_t tile = block.index();
+    block.phase([&](uint32_t thread) {
+      // All the loads are in flight together. As words, they take four registers each.
+      Vector<uint32_t> loaded[kSteps] = {};
+      each_vector(thread, [&](uint32_t step, uint32_t vector) {
+        Vector<Unit> value = {};
+        exchange_with_memory<kSplitting, false>(tile, vector, value);
+        loaded[step] = bits_as<Vector<uint32_t>>(value);
+      });
+      each_vector(thread, [&](uint32_t step, uint32_t vector) {
+        auto value = bits_as<Vector<Unit>>(loaded[step]);
+        exchange_with_tile<kSplitting, true>(shared, vector, value);
+      });
+    });
+    block.phase([&](uint32_t thread) {
+      TENON_NO_UNROLL
+      for (uint32_t vector = thread; vector < vectors(); vector += kThreads) {
+        Vector<Unit> value = {};
+        exchange_with_tile<!kSplitting, false>(shared, vector, value);
+        exchange_with_memory<!kSplitting, true>(tile, vector, value);
       }
-    };
-    if constexpr (kSplitting) {
-      block.phase(move_whole);
-      block.phase(move_parts);
-    } else {
-      block.phase(move_parts);
-      block.phase(move_whole);
-    }
+    });
   }
 
  private:
   static constexpr uint32_t kUnit = sizeof(Unit);
   static constexpr uint32_t kLanes = Vector<Unit>::kLanes;
+  static constexpr uint32_t kSteps = kTileBytes / kVectorBytes / kThreads;
 
-  TENON_DEVICE void move_whole_vector(uint64_t vector, uint32_t in_tile, Shared& shared) const {
-    Vector<uint32_t> words = {};
-    if constexpr (kSplitting) words = bits_as<Vector<uint32_t>>(whole.read<Unit>(vector));
+  /// In a tile. On the whole's side they are numbered row by row, and on the other part by part.
+  TENON_DEVICE uint32_t vectors() const { return width << (tile_bits - 4); }
+
+  template <class Visit>
+  TENON_DEVICE void each_vector(uint32_t thread, Visit visit) const {
     TENON_UNROLL
-    for (uint32_t i = 0; i < 4; ++i) {
-      exchange<kSplitting>(shared.at(in_tile + 4 * i), words.lanes[i]);
+    for (uint32_t step = 0; step < kSteps; ++step) {
+      if (step * kThreads + thread < vectors()) visit(step, step * kThreads + thread);
     }
-    if constexpr (!kSplitting) whole.write(vector, bits_as<Vector<Unit>>(words));
   }
 
-  /// The tile's vectors are numbered part by part.
-  TENON_DEVICE void move_part(uint32_t tile, uint32_t vector, Shared& shared) const {
-    const Part part = parts[part_at_column[vector >> (tile_bits - 4)]];
-    const uint32_t in_part = vector * kVectorBytes - (uint32_t{part.column} << tile_bits);
-    const uint64_t offset = (uint64_t{tile} << tile_bits) * part.width + in_part;
-    const uint64_t size = rows * part.width;
-    if (offset >= size) return;
-
-    Vector<Unit> value = {};
-    if constexpr (!kSplitting) exchange_vector<false>(part.data + offset, size - offset, value);
-    const auto row = static_cast<uint32_t>(uint64_t{in_part} * part.reciprocal >> 24);
-    uint32_t column = in_part - row * part.width;
-    uint32_t row_start = row * width + part.column;
-    TENON_UNROLL
-    for (uint32_t lane = 0; lane < kLanes; ++lane) {
-      exchange<!kSplitting>(shared.at(row_start + column), value.lanes[lane]);
-      column += kUnit;
-      if (column == part.width) {
-        column = 0;
-        row_start += width;
-      }
-    }
-    if constexpr (kSplitting) exchange_vector<true>(part.data + offset, size - offset, value);
+  TENON_DEVICE const Part& part_of(uint32_t vector) const {
+    return parts[part_at_column[vector >> (tile_bits - 4)]];
   }
 
-  template <bool kStore, class T>
-  TENON_DEVICE static void exchange(std::byte* memory, T& value) {
-    if constexpr (kStore) {
-      store(memory, value);
+  /// In bytes, from the part's first row in the tile.
+  TENON_DEVICE uint32_t offset_in(const Part& part, uint32_t vector) const {
+    return vector * kVectorBytes - (uint32_t{part.column} << tile_bits);
+  }
+
+  template <bool kOfWhole, bool kStore>
+  TENON_DEVICE void exchange_with_memory(uint64_t tile, uint32_t vector,
+                                         Vector<Unit>& value) const {
+    if constexpr (kOfWhole) {
+      whole.move<kStore>(tile * vectors() + vector, value);
     } else {
-      value = load<T>(memory);
+      const Part& part = part_of(vector);
+      const uint64_t offset = (tile << tile_bits) * part.width + offset_in(part, vector);
+      const uint64_t size = rows * part.width;
+      if (offset < size) exchange_vector<kStore>(part.data + offset, size - offset, value);
+    }
+  }
+
+  template <bool kOfWhole, bool kStore>
+  TENON_DEVICE void exchange_with_tile(Shared& shared, uint32_t vector, Vector<Unit>& value) const {
+    if constexpr (kOfWhole) {
+      auto words = bits_as<Vector<uint32_t>>(value);
+      std::byte* const first = shared.at(vector * kVectorBytes);
+      TENON_UNROLL
+      for (size_t i = 0; i < 4; ++i) exchange<kStore>(first + 4 * i, words.lanes[i]);
+      value = bits_as<Vector<Unit>>(words);
+    } else {
+      const Part& part = part_of(vector);
+      const uint32_t offset = offset_in(part, vector);
+      const auto row = static_cast<uint32_t>(uint64_t{offset} * part.reciprocal >> 24);
+      uint32_t column = offset - row * part.width;
+      uint32_t row_start = row * width + part.column;
+      TENON_UNROLL
+      for (uint32_t lane = 0; lane < kLanes; ++lane) {
+        exchange<kStore>(shared.at(row_start + column), value.lanes[lane]);
+        column += kUnit;
+        if (column == part.width) {
+          column = 0;
+          row_start += width;
+        }
+      }
     }
   }
 

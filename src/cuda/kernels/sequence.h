@@ -46,10 +46,13 @@ class Sequence {
   template <class Unit>
   TENON_DEVICE Vector<Unit> read(uint64_t vector) const {
     Vector<Unit> value = {};
-    visit<Unit>(
-        vector, [&](const std::byte* from) { value = load<Vector<Unit>>(from); },
-        [&](const std::byte* from, uint32_t lane) { value.lanes[lane] = load<Unit>(from); });
+    move<false>(vector, value);
     return value;
+  }
+
+  template <class Unit>
+  TENON_DEVICE void write(uint64_t vector, Vector<Unit> value) const {
+    move<true>(vector, value);
   }
 
   /// For a kernel that is not compiled for one unit.
@@ -59,39 +62,46 @@ class Sequence {
                      [&](auto unit) { return bits_as<Vector<T>>(read<decltype(unit)>(vector)); });
   }
 
-  /// Lanes past the end of the sequence are dropped.
-  template <class Unit>
-  TENON_DEVICE void write(uint64_t vector, const Vector<Unit>& value) const {
-    visit<Unit>(
-        vector, [&](std::byte* to) { store(to, value); },
-        [&](std::byte* to, uint32_t lane) { store(to, value.lanes[lane]); });
-  }
-
- private:
-  template <class Unit, class Whole, class Lane>
-  TENON_DEVICE void visit(uint64_t vector, Whole whole, Lane one_lane) const {
-    if (vector < flat_vectors_) return whole(data_ + vector * kVectorBytes);
+  /// Stores or loads one vector, leaving out the lanes that are past the end of the sequence.
+  template <bool kStore, class Unit>
+  TENON_DEVICE void move(uint64_t vector, Vector<Unit>& value) const {
+    if (vector < flat_vectors_) return exchange<kStore>(data_ + vector * kVectorBytes, value);
 
     constexpr uint32_t kLanes = Vector<Unit>::kLanes;
     const uint64_t first = vector * kLanes;
     if (first >= units_) return;
     Division place = row_.divide(first);
-    int64_t offset =
-        rows_.offsets(place.quotient)[0] + static_cast<int64_t>(place.remainder) * step_;
-    const bool contiguous = step_ == sizeof(Unit) && place.remainder + kLanes <= row_.divisor();
-    if (contiguous && misalignment(data_ + offset) == 0) return whole(data_ + offset);
+    std::byte* row = data_ + rows_.offsets(place.quotient)[0];
+    const auto address = [&](uint64_t column) {
+      return row + static_cast<int64_t>(column) * step_;
+    };
 
-    TENON_UNROLL
-    for (uint32_t lane = 0; lane < kLanes; ++lane) {
-      if (first + lane >= units_) break;
+    if (place.remainder + kLanes <= row_.divisor()) {
+      std::byte* const start = address(place.remainder);
+      if (step_ == sizeof(Unit) && misalignment(start) == 0) return exchange<kStore>(start, value);
+      TENON_UNROLL
+      for (uint32_t i = 0; i < kLanes; ++i) exchange<kStore>(start + i * step_, value.lanes[i]);
+      return;
+    }
+    // The vector spans rows. Registers cannot be indexed, so each lane takes its turn as lane 0.
+    TENON_NO_UNROLL
+    for (uint32_t i = 0; i < kLanes; ++i, rotate(value)) {
+      if (first + i >= units_) continue;
       if (place.remainder == row_.divisor()) {
         place = {place.quotient + 1, 0};
-        offset = rows_.offsets(place.quotient)[0];
+        row = data_ + rows_.offsets(place.quotient)[0];
       }
-      one_lane(data_ + offset, lane);
-      offset += step_;
-      ++place.remainder;
+      exchange<kStore>(address(place.remainder++), value.lanes[0]);
     }
+  }
+
+ private:
+  template <class Unit>
+  TENON_DEVICE static void rotate(Vector<Unit>& value) {
+    constexpr uint32_t kLanes = Vector<Unit>::kLanes;
+    const Vector<Unit> old = value;
+    TENON_UNROLL
+    for (uint32_t i = 0; i < kLanes; ++i) value.lanes[i] = old.lanes[(i + 1) % kLanes];
   }
 
   std::byte* data_;

@@ -1,0 +1,170 @@
+// Thousands of inputs, and more than 2^32 elements.
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <functional>
+#include <memory>
+
+#include "cuda/fixtures.h"
+#include "cuda/kernels/indexer.h"
+
+namespace tenon::test {
+namespace {
+
+constexpr int64_t k2To32 = int64_t{1} << 32;
+
+/// Dense views that start one element apart, so at every alignment.
+std::vector<View> cut_up(const View& pool, int64_t count,
+                         const std::function<Shape(int64_t)>& shape) {
+  std::vector<View> parts;
+  for (int64_t i = 0; i < count; ++i) {
+    parts.push_back(pool.slice(0, i, i + shape(i).numel()).reshape(shape(i)).value());
+  }
+  return parts;
+}
+
+TEST_P(Cuda, JoinsThousandsOfInputs) {
+  const std::vector<int32_t> values = counting(4000);
+  const Tensor pool = upload(values);
+  const auto agrees = [&](const std::function<Result<Tensor>(const View&, const Context&)>& join) {
+    const Tensor expected = join(view(values), {}).value();
+    return std::ranges::equal(download<int32_t>(*join(pool, context)), *expected.span<int32_t>());
+  };
+  EXPECT_TRUE(agrees([](const View& from, const Context& where) {
+    return concat(cut_up(from, 3001, [](int64_t i) { return Shape(i % 90); }), 0, where);
+  }));
+  EXPECT_TRUE(agrees([](const View& from, const Context& where) {
+    return concat(cut_up(from, 2001, [](int64_t i) { return Shape(3, i % 70); }), 1, where);
+  }));
+  EXPECT_TRUE(agrees([](const View& from, const Context& where) {
+    return concat(cut_up(from, 2001, [](int64_t i) { return Shape(45, i % 4); }), 1, where);
+  }));
+  EXPECT_TRUE(agrees([](const View& from, const Context& where) {
+    return pack_padded(cut_up(from, 2001, [](int64_t i) { return Shape(i % 3, i % 5); }), -7,
+                       where);
+  }));
+}
+
+TEST_F(OnHost, OneLaunchTakesManyInputs) {
+  const Tensor pool = upload(counting(2000));
+  const auto launches = [&](int64_t count, const Shape& shape, int axis) {
+    stream.launches = 0;
+    pack(cut_up(pool, count, [&](int64_t) { return shape; }), axis, context).value();
+    return stream.launches.load();
+  };
+  EXPECT_EQ(launches(1000, 16, 0), 1);
+  EXPECT_EQ(launches(128, 500, -1), 1);
+  EXPECT_EQ(launches(80, {4, 100}, 1), 1);
+
+  stream.launches = 0;
+  pack_padded(cut_up(pool, 64, [](int64_t i) { return Shape(8 * i); }), 0, context).value();
+  EXPECT_EQ(stream.launches, 1);
+}
+
+TEST(Divider, IsExactUpTo63Bits) {
+  std::vector<uint64_t> numbers;
+  for (int bits = 0; bits < 63; ++bits) {
+    const uint64_t power = uint64_t{1} << bits;
+    numbers.insert(numbers.end(), {power, power + 1, 2 * power - 1, power + power / 3});
+  }
+  for (const uint64_t divisor : numbers) {
+    const detail::cuda::Divider divider(static_cast<int64_t>(divisor));
+    for (const uint64_t near : numbers) {
+      const uint64_t multiple = near / divisor * divisor;
+      for (const uint64_t dividend : {near, multiple, multiple == 0 ? 0 : multiple - 1}) {
+        const auto [quotient, remainder] = divider.divide(dividend);
+        ASSERT_EQ(quotient, dividend / divisor) << dividend << " / " << divisor;
+        ASSERT_EQ(remainder, dividend % divisor) << dividend << " % " << divisor;
+      }
+    }
+  }
+}
+
+/// Runs only the first and last blocks of each grid, over pages that cost nothing until touched.
+class PastFourBillion : public OnHost {
+ protected:
+  PastFourBillion() { stream.most_blocks = 4; }
+
+  MutableView reserve(const Shape& shape) {
+    const auto size = static_cast<size_t>(shape.numel());
+    void* const pages = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    EXPECT_NE(pages, MAP_FAILED);
+    mappings_.emplace_back(pages, [size](void* first) { munmap(first, size); });
+    return {pages, DType::kUInt8, shape, context.device};
+  }
+
+  static uint8_t& last(MutableView tensor) {
+    while (tensor.shape().rank() > 0) tensor = tensor.select(0, -1).value();
+    return *static_cast<uint8_t*>(tensor.data());
+  }
+
+ private:
+  std::vector<std::shared_ptr<void>> mappings_;
+};
+
+TEST_F(PastFourBillion, FillCopyAndPowReachTheLastElement) {
+  const Shape shape(65'537, 65'539);
+  const MutableView dense = reserve(shape);
+  const MutableView stepped = reserve({65'537, 2 * 65'539 + 1}).slice(1, 1, 2 * 65'539, 2).value();
+  const MutableView turned = reserve({65'539, 65'537}).permute({1, 0}).value();
+  uint8_t value = 2;
+  for (const MutableView& out : {dense, stepped, turned}) {
+    fill(out, ++value, context).value();
+    EXPECT_EQ(last(out), value);
+  }
+  for (const MutableView& input : {stepped, turned}) {
+    copy_into(dense, input, context).value();
+    EXPECT_EQ(last(dense), last(input));
+  }
+  pow_into(dense, stepped, 3, context).value();
+  EXPECT_EQ(last(dense), 64);
+  pow_into(stepped, turned, 3, context).value();
+  EXPECT_EQ(last(stepped), 125);
+}
+
+TEST_F(PastFourBillion, JoinsReachTheLastElement) {
+  const int64_t length = k2To32 + 3;
+  const MutableView first = reserve(length);
+  const MutableView second = reserve(length);
+  for (const int axis : {0, 1}) {
+    const MutableView whole = reserve(axis == 0 ? Shape(2, length) : Shape(length, 2));
+    last(second) = 7;
+    pack_into(whole, {first, second}, axis, context).value();
+    EXPECT_EQ(last(whole), 7);
+    last(whole) = 9;
+    unpack_into({first, second}, whole, axis, context).value();
+    EXPECT_EQ(last(second), 9);
+  }
+}
+
+TEST_F(PastFourBillion, AGridThatIsTooLargeIsRefused) {
+  // No memory is behind it, and none is touched.
+  const MutableView huge(reserve(1).data(), DType::kUInt8, int64_t{1} << 46, context.device);
+  EXPECT_THAT(fill(huge, 1, context), Fails(Code::kUnsupported, "blocks"));
+  EXPECT_EQ(stream.launches, 0);
+}
+
+TEST_P(Cuda, RunsEveryBlockPastFourBillionElements) {
+  if (GetParam().backend.name != "gpu" && std::getenv("TENON_TEST_HUGE") == nullptr) {
+    GTEST_SKIP() << "it takes minutes and 9 GB on the host; set TENON_TEST_HUGE=1";
+  }
+  constexpr int64_t kCount = k2To32 + 5;
+  constexpr uint32_t kCrcOfZeros = 0xbb3e6a6d;
+  Tensor tensor = full(kCount, 1, DType::kInt8, context).value();
+  pow_into(tensor, 0, tensor, context).value();
+  EXPECT_EQ(crc32c(tensor, context).value(), kCrcOfZeros);
+
+  const Tensor ones = upload(std::vector<int8_t>{1, 1, 1});
+  const Tensor joined = concat({ones, tensor, ones}, 0, context).value();
+  const uint32_t crc_of_ones = crc32c("\1\1\1", 3);
+  EXPECT_EQ(crc32c(joined, context).value(),
+            crc32c_combine(crc32c_combine(crc_of_ones, kCrcOfZeros, kCount), crc_of_ones, 3));
+
+  fill(*tensor.select(0, k2To32 + 1), -3, context).value();
+  EXPECT_THAT(pow_into(tensor, 2, tensor, context), Fails(Code::kInvalidArgument, "4294967297"));
+}
+
+}  // namespace
+}  // namespace tenon::test

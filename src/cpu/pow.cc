@@ -92,7 +92,8 @@ class TileInput {
 /// Roughly how many bytes could be copied in the time that one element takes.
 int64_t cost_of(const PowPlan& plan) {
   const DTypeTraits& traits = traits_of(plan.dtype);
-  return traits.family == Family::kFloat ? 4 * std::max<int64_t>(traits.size, 4) : 2 * traits.size;
+  return traits.family == Family::kFloat ? 4 * std::max<int64_t>(traits.size, 4)
+                                         : int64_t{2} * traits.size;
 }
 
 }  // namespace

@@ -20,11 +20,8 @@ class PartialShape {
 
   template <std::ranges::sized_range R>
   requires std::integral<std::ranges::range_value_t<R>>
-  constexpr PartialShape(const R& dims) : shape_(dims), known_(shape_) {
-    if (std::ranges::size(dims) > kMaxRank) return;
-    detail::Dims known = shape_.raw();
-    for (int axis = 0; axis < known.rank; ++axis) known[axis] = known_size(known[axis]);
-    known_ = Shape(known.span());
+  constexpr PartialShape(const R& dims) : shape_(dims) {
+    for (const auto size : dims) known_.append(known_size(size));
   }
 
   /// A bad Shape stays bad: its -1 does not become kUnknown.

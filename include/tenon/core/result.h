@@ -37,6 +37,7 @@ class [[nodiscard]] Result : public detail::ResultMembers<T> {
   }
 
   // Copies the status, so that a failure that is moved from stays a failure.
+  // NOLINTNEXTLINE(performance-move-constructor-init)
   Result(Result&& other) noexcept : status_(other.status_) {
     if (other.ok()) new (&value_) T(std::move(other.value_));
   }

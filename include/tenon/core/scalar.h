@@ -24,7 +24,7 @@ class Scalar {
 
   /// Has no dtype of its own, but is rounded only once to the one that it is used as.
   template <std::same_as<long double> T>
-  Scalar(T value) : dtype_(detail::kNoDType) {
+  Scalar(T value) {
     // The x87 format is ten bytes, and the rest is padding.
     std::memcpy(bytes_.data(), &value, std::numeric_limits<T>::digits == 64 ? 10 : sizeof value);
   }
@@ -33,7 +33,7 @@ class Scalar {
   template <std::convertible_to<std::string_view> T>
   Scalar(const T& text TENON_LIFETIME_BOUND) : dtype_(DType::kString) {
     const std::string_view chars = text;
-    std::memcpy(bytes_.data(), &chars, sizeof chars);
+    std::memcpy(bytes_.data(), &chars, sizeof(std::string_view));
   }
 
   /// Reads an element of `dtype` at any address.
@@ -64,7 +64,7 @@ class Scalar {
 
  private:
   std::array<std::byte, 16> bytes_ = {};
-  DType dtype_;
+  DType dtype_ = detail::kNoDType;
 };
 
 namespace detail {

@@ -58,7 +58,7 @@ TENON_CRC_INLINE Vector first_word(uint32_t state) { return word_vector(state); 
 TENON_CRC_INLINE Vector fold(Vector v, Vector factors, Vector next) {
   return _mm_clmulepi64_si128(v, factors, 0x00) ^ (_mm_clmulepi64_si128(v, factors, 0x11) ^ next);
 }
-#include "cpu/kernels/crc_fold-inl.h"
+#include "cpu/kernels/crc_fold-inl.h"  // NOLINT(readability-duplicate-include)
 uint32_t extend(uint32_t crc, const std::byte* from, size_t bytes) {
   return Hybrid<4, 3, 32>::extend(crc, from, bytes);
 }
@@ -86,7 +86,7 @@ TENON_CRC_INLINE Vector fold(Vector v, Vector factors, Vector next) {
   return _mm256_clmulepi64_epi128(v, factors, 0x00) ^
          (_mm256_clmulepi64_epi128(v, factors, 0x11) ^ next);
 }
-#include "cpu/kernels/crc_fold-inl.h"
+#include "cpu/kernels/crc_fold-inl.h"  // NOLINT(readability-duplicate-include)
 uint32_t extend(uint32_t crc, const std::byte* from, size_t bytes) {
   return Hybrid<3, 3, 32>::extend(crc, from, bytes);
 }
@@ -113,7 +113,7 @@ TENON_CRC_INLINE std::array<uint64_t, 2> sum_of_lanes(Vector v) {
   return cpu::sum_of_lanes(_mm512_maskz_extracti64x4_epi64(0xff, v, 0) ^
                            _mm512_maskz_extracti64x4_epi64(0xff, v, 1));
 }
-#include "cpu/kernels/crc_fold-inl.h"
+#include "cpu/kernels/crc_fold-inl.h"  // NOLINT(readability-duplicate-include)
 uint32_t extend(uint32_t crc, const std::byte* from, size_t bytes) {
   return Hybrid<2, 3, 24>::extend(crc, from, bytes);
 }

@@ -41,9 +41,7 @@ void transpose(To to, From from, int64_t rows, int64_t columns, int64_t cell) {
   }
 }
 
-constexpr auto stream =
-    copy_bytes;                    // NOLINT(readability-identifier-naming): stands for a function.
-constexpr auto shuffle = nullptr;  // NOLINT(readability-identifier-naming): likewise.
+constexpr MoveKernels kKernels{fill, copy_bytes, nullptr, transpose, transpose, transpose};
 
 #else
 
@@ -124,9 +122,9 @@ void shuffle(std::byte* to, const std::byte* from, int64_t steps, const Shuffle&
 
 #include "cpu/kernels/transpose-inl.h"
 
-#endif
-
 constexpr MoveKernels kKernels{fill, stream, shuffle, transpose, transpose, transpose};
+
+#endif
 
 }  // namespace
 }  // namespace tenon::detail::cpu::HWY_NAMESPACE

@@ -1,0 +1,86 @@
+#!/usr/bin/env bash
+# Checks of the headers, sources and built libraries. Runs the function that the arguments name.
+source "$(dirname "$0")/common.sh"
+
+archive=static/$LIBDIR/libtenon.a
+shared_library=shared/$LIBDIR/libtenon.so
+
+symbols() {
+  nm --demangle --format=just-symbols "$@"
+}
+
+headers_compile_alone() {
+  local eigen=$1 dlpack=$2 header
+  cd "$SOURCE/include"
+  for header in tenon/**/*.h; do
+    echo "$header"
+    "$CXX" "${strict[@]}" -I. -isystem "$eigen" -I"$dlpack" -fsyntax-only -x c++ - \
+      <<<"#include <$header>"
+  done
+  refuse "a core header needs another library" --recursive --extended-regexp \
+    --exclude={dlpack,eigen}.h '#include [<"](hwy/|Eigen/|unsupported/|dlpack/|cuda)' tenon
+}
+
+# Fails if a file in the folder includes a header of tenon's from outside the folders named.
+may_include() {
+  local folder=$1 includes
+  includes=$(grep --with-filename '#include "' "$SOURCE/$folder"/*.*)
+  refuse "$folder may include only from $2" --invert-match --extended-regexp \
+    "#include \"(hwy/.*|($2)/[^/]*)\"" <<<"$includes"
+}
+
+includes_go_one_way() {
+  local public='tenon|tenon/core|tenon/ops'
+  may_include src/ops "$public|ops|plan|cpu|cpu/kernels|runtime|math"
+  may_include src/cpu "tenon|tenon/core|plan|cpu|cpu/kernels|runtime|math"
+  may_include src/cuda "tenon|tenon/core|cuda|cuda/backend|cuda/kernels"
+  may_include src/cuda/backend "tenon|tenon/core|plan|cuda/backend|cuda/kernels"
+  may_include src/cuda/kernels "tenon/core|plan|cuda/kernels|math"
+  may_include src/runtime "tenon|tenon/core|runtime"
+  may_include src/plan "tenon|tenon/core|plan"
+  may_include src/cpu/kernels "tenon/core|cpu/kernels|math"
+  may_include src/math "tenon/core|math"
+  may_include include/tenon/core "tenon/core"
+}
+
+shared_library_is_small() {
+  local bytes
+  strip -o stripped.so "$shared_library"
+  bytes=$(stat --format %s stripped.so)
+  echo "$bytes bytes"
+  ((bytes < 1024 * 1024))
+}
+
+# Each symbol must belong to a function or class that a public header marks with TENON_API.
+exports_only_the_api() {
+  local api exported
+  api=$(grep --recursive --no-filename --only-matching --perl-regexp \
+    '^class TENON_API \K\w+|^TENON_API .*? \K\w+(?=\()' "$SOURCE/include" | paste -sd '|')
+  exported=$(symbols --dynamic --defined-only "$shared_library")
+  grep --quiet '^tenon::pow(' <<<"$exported"
+  refuse "these are exported" --invert-match --extended-regexp \
+    "^((typeinfo|typeinfo name|vtable) for )?tenon::($api)(\(|::~?\w+\(|$)" <<<"$exported"
+}
+
+crc32c_links_no_pow() {
+  local linked
+  "$CXX" "${strict[@]}" -Istatic/include "$consumer/crc_only.cc" "$archive" -pthread -o crc_only
+  ./crc_only
+  linked=$(symbols --defined-only crc_only)
+  grep --quiet '^tenon::crc32c(' <<<"$linked"
+  refuse "these are linked" --extended-regexp 'tenon::.*(\b|_)pow(\b|_)|Pow([A-Z]|\b)' <<<"$linked"
+}
+
+# std::terminate is not listed: compilers refer to it from every noexcept function.
+never_prints_or_exits() {
+  local called
+  local prints='v?[fd]?printf|f?puts|f?putc|putchar|f?write|perror|syslog|stdout|stderr'
+  local streams='std::w?(cout|cerr|clog)'
+  local stops='abort|exit|_Exit|quick_exit|raise|kill|assert_fail|hwy::.*|std::.*assert_fail.*'
+  called=$(symbols --undefined-only "$archive")
+  grep --quiet '^operator new(' <<<"$called"
+  refuse "these are called" --line-regexp --extended-regexp \
+    "_*($prints|$streams|$stops)(_chk|_unlocked)?" <<<"$called"
+}
+
+"$@"

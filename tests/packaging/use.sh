@@ -1,0 +1,77 @@
+#!/usr/bin/env bash
+# The ways to get tenon into a program. Runs the function that the arguments name.
+source "$(dirname "$0")/common.sh"
+
+build() {
+  local source=$1 folder=$2
+  shift 2
+  cmake -S "$source" -B "$folder" -C settings.cmake --fresh --no-warn-unused-cli "$@"
+  cmake --build "$folder"
+}
+
+run_consumer() {
+  local folder=$1-consumer
+  shift
+  build "$consumer" "$folder" "$@"
+  "$folder/consumer"
+}
+
+# Every test of an installed package uses one that has been moved.
+install_and_move() {
+  local folder=$1 prefix=$2
+  rm -rf "$prefix" "$prefix-before-move"
+  cmake --install "$folder" --prefix "$PWD/$prefix-before-move"
+  mv "$prefix-before-move" "$prefix"
+  refuse "the package names a folder that it was built in" \
+    --recursive -I --fixed-strings -e "$SOURCE/" -e "$PWD" "$prefix"
+}
+
+build_install_and_move() {
+  local folder=$1 kind=$2 shared=OFF
+  [[ $kind == static ]] || shared=ON
+  build "$SOURCE" "$folder" -DBUILD_SHARED_LIBS=$shared \
+    -DTENON_TESTS=OFF -DTENON_BENCH=OFF -DTENON_EXAMPLES=OFF
+  install_and_move "$folder" "$kind"
+}
+
+with_find_package() {
+  run_consumer "$1" -DCMAKE_PREFIX_PATH="$PWD/$1"
+}
+
+with_cuda_component() {
+  install_and_move "$1" cuda
+  run_consumer cuda -DCMAKE_PREFIX_PATH="$PWD/cuda" -DCOMPONENTS=cuda
+}
+
+# CMake would mark the headers as system headers, so this is the test that sees their warnings.
+with_pkg_config() {
+  local libraries=$PWD/$1/$LIBDIR flags
+  flags=$(PKG_CONFIG_LIBDIR=$libraries/pkgconfig pkg-config --cflags --libs tenon)
+  xargs "$CXX" "${strict[@]}" -O2 "$consumer/main_job.cc" -o "$1-pkg-config" <<<"$flags"
+  LD_LIBRARY_PATH=$libraries "./$1-pkg-config"
+}
+
+with_cpack_archive() {
+  rm -rf archive
+  cpack --config "$1/CPackConfig.cmake" -B "$PWD/archive"
+  tar --extract --file archive/tenon-*.tar.gz --directory archive --strip-components 1
+  with_find_package archive
+}
+
+with_add_subdirectory() {
+  run_consumer subdirectory -DFROM_FOLDER="$SOURCE" -DCMAKE_CXX_FLAGS="-O2 -ffast-math"
+}
+
+# From a new repository, so that the test sees uncommitted work and needs no .git. It sets no build
+# type, as a first project does not.
+with_fetch_content() {
+  rm -rf repository fetched-consumer
+  git init --quiet --initial-branch main repository
+  cp --recursive "$SOURCE"/{CMakeLists.txt,LICENSE,cmake,include,src} repository
+  git -C repository add .
+  git -C repository -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false \
+    commit --quiet --message tenon
+  run_consumer fetched -DFROM_GIT="file://$PWD/repository"
+}
+
+"$@"

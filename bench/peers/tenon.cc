@@ -1,0 +1,126 @@
+// tenon itself, through its public calls.
+#include "tenon/tenon.h"
+
+#include <array>
+#include <stdexcept>
+
+#include "bench/peers/peer.h"
+
+namespace tenon::bench {
+namespace {
+
+template <class V>
+std::vector<V> views_of(const std::vector<Array>& arrays) {
+  std::vector<V> views;
+  views.reserve(arrays.size());
+  for (const Array& array : arrays) {
+    views.push_back(view(array.data, array.dtype, Shape(array.shape), array.strides).value());
+  }
+  return views;
+}
+
+class Binder {
+ public:
+  explicit Binder(const Workload& workload)
+      : call_(workload.call()),
+        inputs_(views_of<View>(workload.inputs())),
+        outs_(views_of<MutableView>(workload.outputs())),
+        context_{.executor = workload.pool()} {}
+
+  Call bind() const {
+    if (call_.form == Form::kOpTable) return through_op_table();
+    switch (call_.op) {
+      case Operator::kCrc:
+        return checksum();
+      case Operator::kFill:
+        return filling(Scalar(call_.inputs[0].values.low));
+      case Operator::kPow:
+        if (call_.inputs[0].is_scalar) return power(Scalar(call_.inputs[0].values.low), inputs_[1]);
+        if (call_.inputs[1].is_scalar) return power(inputs_[0], Scalar(call_.inputs[1].values.low));
+        return power(inputs_[0], inputs_[1]);
+      case Operator::kPack:
+        return either_form<pack, pack_into>(inputs_, call_.axis);
+      case Operator::kConcat:
+        return either_form<concat, concat_into>(inputs_, call_.axis);
+      case Operator::kUnpack:
+        return writing<unpack_into>(outs_, inputs_[0], call_.axis);
+      case Operator::kSplit:
+        return writing<split_into>(outs_, inputs_[0], call_.axis);
+      case Operator::kCopy:
+        return either_form<copy, copy_into>(inputs_[0]);
+      case Operator::kPackPadded:
+        return either_form<pack_padded, pack_padded_into>(inputs_, Scalar(0));
+    }
+    throw std::logic_error("unknown operator");
+  }
+
+ private:
+  template <auto kFunction, class... Argument>
+  Call writing(const Argument&... arguments) const {
+    return call_of([=, context = context_] { kFunction(arguments..., context).value(); });
+  }
+
+  template <auto kFunction, class... Argument>
+  Call allocating(const Argument&... arguments) const {
+    return allocating_call_of(
+        [=, context = context_] {
+          Result<Tensor> result = kFunction(arguments..., context);
+          result.status().value();
+          return result;
+        },
+        [out = outs_[0]](const Result<Tensor>& result) { copy_into(out, *result).value(); });
+  }
+
+  template <auto kAllocating, auto kInto, class... Argument>
+  Call either_form(const Argument&... arguments) const {
+    if (call_.form == Form::kAllocating) return allocating<kAllocating>(arguments...);
+    return writing<kInto>(outs_[0], arguments...);
+  }
+
+  template <class Base, class Exponent>
+  Call power(const Base& base, const Exponent& exponent) const {
+    using Allocating = Result<Tensor> (*)(const Base&, const Exponent&, const Context&);
+    using Into = Status (*)(const MutableView&, const Base&, const Exponent&, const Context&);
+    return either_form<Allocating{pow}, Into{pow_into}>(base, exponent);
+  }
+
+  Call filling(const Scalar& value) const {
+    using Full = Result<Tensor> (*)(const Shape&, const Scalar&, DType, const Context&);
+    if (call_.form == Form::kInto) return writing<fill>(outs_[0], value);
+    return allocating<Full{full}>(outs_[0].shape(), value, call_.dtype);
+  }
+
+  Call checksum() const {
+    if (call_.form == Form::kInto) return writing<crc32c_into>(outs_[0], inputs_[0]);
+    const MutableView out = outs_[0];
+    auto* const crc = static_cast<uint32_t*>(out.data());
+    if (call_.form == Form::kAllocating) {
+      return call_of(
+          [=, input = inputs_[0], context = context_] { *crc = crc32c(input, context).value(); });
+    }
+    return call_of([=, data = inputs_[0].data(), bytes = static_cast<size_t>(call_.bytes())] {
+      *crc = crc32c(data, bytes);
+    });
+  }
+
+  Call through_op_table() const {
+    constexpr std::array kNames{"CRC32", "Fill", "Pow", "Pack", "Concat"};
+    const Op* const op = find_op(kNames.at(static_cast<size_t>(call_.op)));
+    std::vector<View> inputs = inputs_;
+    if (call_.op == Operator::kFill) inputs.insert(inputs.begin(), view(call_.outputs[0].shape));
+    return call_of([=, out = outs_[0], attributes = Attributes{call_.axis}, context = context_] {
+      op->execute(out, inputs, attributes, context).value();
+    });
+  }
+
+  const Case& call_;
+  std::vector<View> inputs_;
+  std::vector<MutableView> outs_;
+  Context context_;
+};
+
+}  // namespace
+
+Call bind_tenon(const Workload& workload) { return Binder(workload).bind(); }
+
+}  // namespace tenon::bench

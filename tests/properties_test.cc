@@ -1,6 +1,4 @@
 // Every operator against its reference, over random dtypes, ranks, strides, addresses and aliasing.
-#include <set>
-
 #include "support/suite.h"
 
 namespace tenon::test {
@@ -133,24 +131,22 @@ TEST_P(Properties, Pow) {
   }
 }
 
-// ---- The overlap check, against sets of addresses ----
+// ---- The overlap check, against every pair of elements ----
 
-std::multiset<const std::byte*> bytes_in(const View& view) {
-  std::multiset<const std::byte*> bytes;
-  for (const std::byte* address : addresses(view)) {
-    for (size_t i = 0; i < size_of(view.dtype()); ++i) bytes.insert(address + i);
+/// Whether a copy would write a byte twice, or write one that it reads, unless it is all in place.
+bool clashes(const View& out, const View& input) {
+  const std::vector written = addresses(out);
+  std::vector taken = addresses(input);
+  if (taken == written) taken.clear();
+  const size_t size = size_of(out.dtype());
+  for (const std::byte* element : written) {
+    const auto meets = [&](auto* other) {
+      return other < element + size && element < other + size;
+    };
+    if (std::any_of(taken.data(), taken.data() + taken.size(), meets)) return true;
+    taken.push_back(element);
   }
-  return bytes;
-}
-
-bool overlaps(const View& a, const View& b) {
-  const auto bytes = bytes_in(a);
-  return std::ranges::any_of(bytes_in(b), [&](auto* byte) { return bytes.contains(byte); });
-}
-
-bool overlaps_itself(const View& view) {
-  const auto bytes = bytes_in(view);
-  return std::adjacent_find(bytes.begin(), bytes.end()) != bytes.end();
+  return false;
 }
 
 TEST_P(Properties, NoRealOverlapIsAccepted) {
@@ -171,12 +167,11 @@ TEST_P(Properties, NoRealOverlapIsAccepted) {
     const View input = any_view();
     const Bytes values = gather(input);
     const Status status = copy_into(out, input, context);
-    const bool clashes =
-        overlaps_itself(out) || (overlaps(out, input) && addresses(out) != addresses(input));
-    ASSERT_TRUE(clashes || !status.ok() ? refuses(status, {"copy", "overlap"})
-                                        : writes(status, out, values));
+    const bool overlaps = clashes(out, input);
+    ASSERT_TRUE(overlaps || !status.ok() ? refuses(status, {"copy", "overlap"})
+                                         : writes(status, out, values));
     accepted += status.ok() ? 1 : 0;
-    overlapping += clashes ? 1 : 0;
+    overlapping += overlaps ? 1 : 0;
   }
   EXPECT_GT(accepted, kRounds / 2);
   EXPECT_GT(overlapping, kRounds / 2);
@@ -199,9 +194,8 @@ TEST_P(Properties, SlicesOfOneBufferAreRefusedOnlyIfTheyOverlap) {
       }
     }
     const auto& [out, input] = slices;
-    ASSERT_TRUE(overlaps(out, input) && addresses(out) != addresses(input)
-                    ? refuses(copy_into(out, input, context), {"copy", "overlap"})
-                    : copies(out, input));
+    ASSERT_TRUE(clashes(out, input) ? refuses(copy_into(out, input, context), {"copy", "overlap"})
+                                    : copies(out, input));
     memory().clear();
   }
 }

@@ -47,6 +47,13 @@ std::vector<Target> all_targets() {
   return targets;
 }
 
+/// Splitting work does not depend on the instruction set, so the best one stands for all.
+std::vector<Target> large_targets() {
+  std::vector<Target> targets = all_targets();
+  targets.erase(targets.begin() + 1, targets.begin() + std::ssize(supported_isas()));
+  return targets;
+}
+
 std::vector<Target> guarded_targets() {
   std::vector<Target> targets;
   for (const auto& [placement, suffix] :
@@ -77,8 +84,9 @@ int from_front(int axis, const View& whole) {
 }  // namespace
 
 // The second argument is the name of a suite, so this cannot be a loop.
-#define TENON_RUN_ON(prefix, suite, targets) \
-  INSTANTIATE_TEST_SUITE_P(prefix, suite, testing::ValuesIn(targets), testing::PrintToStringParamName())
+#define TENON_RUN_ON(prefix, suite, targets)                          \
+  INSTANTIATE_TEST_SUITE_P(prefix, suite, testing::ValuesIn(targets), \
+                           testing::PrintToStringParamName())
 
 TENON_RUN_ON(, Crc32c, all_targets());
 TENON_RUN_ON(, Fill, all_targets());
@@ -87,7 +95,7 @@ TENON_RUN_ON(, Pow, all_targets());
 TENON_RUN_ON(, Refusals, all_targets());
 TENON_RUN_ON(, OpTable, all_targets());
 TENON_RUN_ON(, Properties, all_targets());
-TENON_RUN_ON(, Large, all_targets());
+TENON_RUN_ON(, Large, large_targets());
 TENON_RUN_ON(, Layouts, all_targets());
 TENON_RUN_ON(GuardPages, Layouts, guarded_targets());
 TENON_RUN_ON(, Cpu, cpu_targets());

@@ -117,6 +117,8 @@ using Pow = OperatorTest;
 using Refusals = OperatorTest;
 using OpTable = OperatorTest;
 using Properties = OperatorTest;
+
+// Likewise, but on the best instruction set alone.
 using Large = OperatorTest;
 
 // On every backend, and on each instruction set again between guard pages.

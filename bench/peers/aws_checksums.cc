@@ -18,7 +18,7 @@ std::optional<Call> bind(const Workload& workload) {
 
 std::string version() { return TENON_PEER_LIBRARY; }
 
-const PeerRegistration registration({"aws-checksums", version, bind});
+const PeerRegistration kRegistration({"aws-checksums", version, bind});
 
 }  // namespace
 }  // namespace tenon::bench

@@ -171,7 +171,7 @@ std::string version() {
 }
 
 // On these inputs Eigen 3.4's pow is up to 20 ULP from the exact result.
-const PeerRegistration registration({"Eigen", version, bind, 32});
+const PeerRegistration kRegistration({"Eigen", version, bind, 32});
 
 }  // namespace
 }  // namespace tenon::bench

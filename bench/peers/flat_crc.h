@@ -9,6 +9,7 @@
 namespace tenon::bench {
 
 /// Runs a dense input in one call, and one with evenly spaced rows in a call for each row.
+/// Very short rows are declined: nobody would make a call for each.
 template <uint32_t (*kExtend)(uint32_t crc, const uint8_t* data, size_t bytes)>
 std::optional<Call> bind_flat_crc(const Workload& workload) {
   if (workload.call().op != Operator::kCrc) return std::nullopt;
@@ -24,8 +25,10 @@ std::optional<Call> bind_flat_crc(const Workload& workload) {
     rows *= input.shape[axis - 1];
     const std::optional<int64_t> stride = input.merged_stride(0, axis);
     if (!stride || input.merged_stride(axis, input.shape.size()) != 1) continue;
+    const size_t bytes = input.bytes() / static_cast<size_t>(rows);
+    if (bytes < 12) break;
     const int64_t pitch = *stride * input.element_size();
-    return call_of([=, bytes = input.bytes() / static_cast<size_t>(rows)] {
+    return call_of([=] {
       uint32_t crc = 0;
       for (int64_t row = 0; row < rows; ++row) crc = kExtend(crc, data + row * pitch, bytes);
       *out = crc;

@@ -42,7 +42,7 @@ std::optional<Call> bind(const Workload& workload) {
 
 std::string version() { return gnu_get_libc_version(); }
 
-const PeerRegistration registration({"glibc", version, bind});
+const PeerRegistration kRegistration({"glibc", version, bind});
 
 }  // namespace
 

@@ -8,7 +8,7 @@ namespace {
 
 std::string version() { return TENON_PEER_LIBRARY; }
 
-const PeerRegistration registration({"google/crc32c", version, bind_flat_crc<::crc32c::Extend>});
+const PeerRegistration kRegistration({"google/crc32c", version, bind_flat_crc<::crc32c::Extend>});
 
 }  // namespace
 }  // namespace tenon::bench

@@ -14,7 +14,7 @@ std::string version() {
   return dotted_version(ISAL_MAJOR_VERSION, ISAL_MINOR_VERSION, ISAL_PATCH_VERSION);
 }
 
-const PeerRegistration registration({"ISA-L", version, bind_flat_crc<extend>});
+const PeerRegistration kRegistration({"ISA-L", version, bind_flat_crc<extend>});
 
 }  // namespace
 }  // namespace tenon::bench

@@ -14,7 +14,7 @@ namespace {
 
 std::string version() { return with_vector_isa(gnu_get_libc_version()); }
 
-const PeerRegistration registration(
+const PeerRegistration kRegistration(
     {"libmvec", version,
      bind_vector_pow<libmvec_f32x8, libmvec_f64x4, libmvec_f32x16, libmvec_f64x8>});
 

@@ -18,7 +18,7 @@ std::string version() {
       dotted_version(SLEEF_VERSION_MAJOR, SLEEF_VERSION_MINOR, SLEEF_VERSION_PATCHLEVEL));
 }
 
-const PeerRegistration registration(
+const PeerRegistration kRegistration(
     {"SLEEF", version, bind_vector_pow<sleef_f32x8, sleef_f64x4, sleef_f32x16, sleef_f64x8>});
 
 }  // namespace

@@ -188,7 +188,7 @@ std::string version() {
   return TORCH_VERSION ", " + at::get_cpu_capability();
 }
 
-const PeerRegistration registration({"PyTorch", version, bind});
+const PeerRegistration kRegistration({"PyTorch", version, bind});
 
 }  // namespace
 }  // namespace tenon::bench

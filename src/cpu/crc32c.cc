@@ -1,12 +1,14 @@
-#include "tenon/ops/crc32c.h"
-
+#include <algorithm>
 #include <array>
+#include <span>
 #include <string>
+#include <utility>
 
 #include "cpu/copy.h"
 #include "cpu/cpu.h"
 #include "cpu/kernels/crc.h"
 #include "cpu/walk.h"
+#include "tenon/core/crc_polynomial.h"
 
 namespace tenon::detail::cpu {
 namespace {
@@ -17,16 +19,54 @@ uint32_t extend(uint32_t crc, const std::byte* from, int64_t bytes) {
   return crc_extend(crc, from, static_cast<size_t>(bytes));
 }
 
+using Buffer = std::array<std::byte, kBufferBytes>;
+
+/// For a tensor whose memory runs along an outer axis, as a transpose's does. Checksums a band of
+/// neighbouring indices of that axis side by side, so that each cache line is read only once.
+uint32_t extend_in_bands(uint32_t crc, const std::byte* from, int64_t element, const Loop<1>& loop,
+                         int across, Buffer& buffer) {
+  constexpr int64_t kMostRows = 64;
+  const Loop<1>::Axis band = loop.axes[across];
+  const int64_t depth = std::min(band.size, kMostRows);
+  Loop<1> row = loop;
+  row.rank = across;
+  const Tiles tiles(row, kBufferBytes / element / depth);
+  const uint32_t past_row = crc_advance(kCrcOne, static_cast<uint64_t>(row.count() * element));
+
+  for_each_point(loop, across + 1, [&](PerOperand<1> outer) {
+    for (int64_t first = 0; first < band.size; first += depth) {
+      const int64_t rows = std::min(depth, band.size - first);
+      std::array<uint32_t, kMostRows> all_crcs = {};
+      const std::span crcs(all_crcs.data(), static_cast<size_t>(rows));
+      tiles.for_each(0, tiles.count(), [&](PerOperand<1> at, Loop<1> tile) {
+        const int64_t bytes = tile.count() * element;
+        tile.add({rows, band.stride});
+        gather(buffer.data(), from + outer[0] + first * band.stride[0] + at[0], element, tile, 0);
+        const std::byte* piece = buffer.data();
+        for (uint32_t& own : crcs) own = extend(own, std::exchange(piece, piece + bytes), bytes);
+      });
+      for (const uint32_t own : crcs) crc = crc_multiply(past_row, crc) ^ own;
+    }
+  });
+  return crc;
+}
+
 /// Long runs are read where they are. Anything else is gathered into a buffer first.
 uint32_t extend_strided(uint32_t crc, const std::byte* from, int64_t element, const Loop<1>& loop) {
-  constexpr int64_t kLongRun = 512;
+  constexpr int64_t kLongRun = 256;
   const auto inner = loop.axis(0);
   const int64_t run = inner.size * element;
   if (inner.stride[0] == element && run >= kLongRun) {
     for_each_point(loop, 1, [&](PerOperand<1> at) { crc = extend(crc, from + at[0], run); });
     return crc;
   }
-  alignas(kCacheLine) std::array<std::byte, kBufferBytes> buffer;
+  alignas(kCacheLine) Buffer buffer;
+  const int across = loop.fastest_axis(0);
+  int64_t row_bytes = element;
+  for (int i = 0; i < across; ++i) row_bytes *= loop.axes[i].size;
+  if (row_bytes > kBufferBytes / kCacheLine * element)
+    return extend_in_bands(crc, from, element, loop, across, buffer);
+
   const Tiles tiles(loop, kBufferBytes / element);
   tiles.for_each(0, tiles.count(), [&](PerOperand<1> at, const Loop<1>& tile) {
     gather(buffer.data(), from + at[0], element, tile, 0);

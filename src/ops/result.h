@@ -24,7 +24,8 @@ Result<Tensor> make_result(const char* op, const Shape& shape, DType dtype, cons
     const cpu::Options options{context.executor, context.memory == nullptr};
     if (Status status = write(result->raw(), options); !status.ok()) result = std::move(status);
   } else if (result.status().code() == Code::kOutOfMemory) {
-    result = failure(Code::kOutOfMemory, op, ": ", result.status().message());
+    result = failure(Code::kOutOfMemory, op, ": out of memory for shape ", shape, " of ", dtype,
+                     " (", *byte_size(shape, dtype), " bytes)");
   }
   return result;
 }

@@ -1,11 +1,13 @@
-// Arithmetic modulo the Castagnoli polynomial. Bit 31 is the coefficient of x^0.
+// Arithmetic on checksums, modulo the Castagnoli polynomial. Bit 31 is the coefficient of x^0.
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
-namespace tenon::detail {
+namespace tenon {
+namespace detail {
 
 inline constexpr uint32_t kCrcPolynomial = 0x82f63b78;
 inline constexpr uint32_t kCrcOne = 0x80000000;
@@ -40,4 +42,20 @@ constexpr uint32_t crc_advance(uint32_t state, uint64_t bytes) {
   return crc_shift(state, bytes, 3);
 }
 
-}  // namespace tenon::detail
+inline constexpr uint32_t kCrcMaskDelta = 0xa282ead8;
+
+}  // namespace detail
+
+/// The CRC of two pieces end to end, from the CRC of each.
+constexpr uint32_t crc32c_combine(uint32_t first, uint32_t second, uint64_t second_bytes) {
+  return detail::crc_advance(first, second_bytes) ^ second;
+}
+
+/// As TFRecord and LevelDB store it.
+constexpr uint32_t crc32c_mask(uint32_t crc) { return std::rotr(crc, 15) + detail::kCrcMaskDelta; }
+
+constexpr uint32_t crc32c_unmask(uint32_t masked) {
+  return std::rotl(masked - detail::kCrcMaskDelta, 15);
+}
+
+}  // namespace tenon

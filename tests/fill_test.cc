@@ -34,6 +34,8 @@ TEST_P(Fill, ConvertsTheValueOnce) {
            {65519, kFloat16, 0x7bff},
            {-INFINITY, kFloat16, 0xfc00},
            {NAN, kFloat16, 0x7e00},
+           {-HUGE_VALL, kFloat16, 0xfc00},
+           {std::nanl(""), kFloat32, 0x7fc00000},
            {-0.0, kBFloat16, 0x8000},
            {2049, kFloat16, 0x6800},
            {2051, kFloat16, 0x6802},

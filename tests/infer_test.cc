@@ -10,10 +10,10 @@ namespace {
 using enum DType;
 using Types = std::vector<TensorType>;
 
-const PartialShape any_rank = PartialShape::unknown_rank();
+constexpr PartialShape kAnyRank = PartialShape::unknown_rank();
 
 PartialShape parse_shape(const std::string& text) {
-  if (text == "*") return any_rank;
+  if (text == "*") return kAnyRank;
   Sizes sizes;
   std::istringstream list(text.substr(1, text.size() - 2));
   for (std::string size; std::getline(list, size, ',');) {
@@ -118,10 +118,10 @@ TEST(Infer, FillKeepsWhatIsKnownOfItsDims) {
   EXPECT_EQ(shape({kInt32, 2}), PartialShape(kUnknown, kUnknown));
   EXPECT_EQ(shape({kInt32, 0}), PartialShape());
   EXPECT_EQ(shape({kInt32, {}}), PartialShape(kUnknown));
-  EXPECT_EQ(shape({kInt32, kUnknown}), any_rank);
-  EXPECT_EQ(shape({kInt32, any_rank}), any_rank);
-  EXPECT_EQ(shape({kInt32, any_rank, {3, 4}}), PartialShape(3, 4));
-  for (const PartialShape& old : {PartialShape(1), PartialShape(kUnknown), any_rank}) {
+  EXPECT_EQ(shape({kInt32, kUnknown}), kAnyRank);
+  EXPECT_EQ(shape({kInt32, kAnyRank}), kAnyRank);
+  EXPECT_EQ(shape({kInt32, kAnyRank, {3, 4}}), PartialShape(3, 4));
+  for (const PartialShape& old : {PartialShape(1), PartialShape(kUnknown), kAnyRank}) {
     EXPECT_TRUE(succeeds(infer_fill({kInt32, 2}, {kString, old})));
   }
   EXPECT_TRUE(fails(infer_pow(*infer_fill({kInt32, 2, {kUnknown, 4}}, value),
@@ -133,27 +133,28 @@ TEST(Infer, FillKeepsWhatIsKnownOfItsDims) {
   EXPECT_TRUE(fails(infer_fill({kInt32, 9}, value), {"f", "9"}));
   EXPECT_TRUE(fails(infer_fill({kInt32, 3, {1, 2}}, value), {"f", "dims"}));
   EXPECT_TRUE(fails(infer_fill({kInt32, 1, -2}, value), {"f", "-2"}));
+  EXPECT_TRUE(fails(infer_fill({kInt32, 1, 1LL << 31}, value), {"f", "int32", "2147483648"}));
   EXPECT_TRUE(fails(infer_fill({kInt64, 1, INT64_MAX}, value), {"f", "2^63"}));
   EXPECT_TRUE(fails(infer_fill({kInt32, 2}, {kInt8, 2}), {"f", "value", "[2]"}));
 }
 
 TEST(Infer, ChecksDTypesAndLimits) {
   const TensorType good{kFloat32, 2};
-  EXPECT_EQ(*infer_crc32c({kString, any_rank}), (TensorType{kUInt32, {}}));
+  EXPECT_EQ(*infer_crc32c({kString, kAnyRank}), (TensorType{kUInt32, {}}));
   for (const TensorType& bad : Types{{kFloat32, -2},
                                      {kFloat32, Shape(-1)},
                                      {kFloat32, Sizes(9, kUnknown)},
                                      {kFloat32, INT64_MAX},
-                                     {static_cast<DType>(77), any_rank}}) {
+                                     {static_cast<DType>(77), kAnyRank}}) {
     EXPECT_TRUE(fails(infer_crc32c(bad), {"crc32c", "input"}));
     EXPECT_TRUE(fails(infer_pow(good, bad), {"pow", "exponent"}));
     EXPECT_TRUE(fails(infer_pack({good, bad}), {"pack", "inputs[1]"}));
     EXPECT_TRUE(fails(infer_concat({bad, good}), {"concat", "inputs[0]"}));
   }
-  EXPECT_TRUE(fails(infer_pow(good, {kInt32, any_rank}), {"pow", "float32", "int32"}));
-  EXPECT_TRUE(fails(infer_pow({kString, any_rank}, {kString, any_rank}), {"pow", "string"},
+  EXPECT_TRUE(fails(infer_pow(good, {kInt32, kAnyRank}), {"pow", "float32", "int32"}));
+  EXPECT_TRUE(fails(infer_pow({kString, kAnyRank}, {kString, kAnyRank}), {"pow", "string"},
                     Code::kUnsupported));
-  EXPECT_TRUE(fails(infer_pack({good, {kInt32, any_rank}}), {"pack", "inputs[1]", "int32"}));
+  EXPECT_TRUE(fails(infer_pack({good, {kInt32, kAnyRank}}), {"pack", "inputs[1]", "int32"}));
   EXPECT_TRUE(fails(infer_pack({}), {"pack"}));
   EXPECT_TRUE(fails(infer_concat({}), {"concat"}));
   EXPECT_TRUE(fails(infer_pack({{kInt8, Sizes(8, kUnknown)}}), {"pack", "rank 9"}));
@@ -219,7 +220,9 @@ TEST_P(OpTable, RefusesWrongCountsOfInputs) {
 TEST_P(OpTable, PrepareRefusesWhatExecuteWould) {
   const View row = memory().of({1, 2});
   const View broken(nullptr, kInt32, -1, context.device);
+  const View half = *memory().scalar(1).broadcast_to(1LL << 60);
   const int32_t negative = -1;
+  EXPECT_TRUE(refuses(find_op("Pack")->prepare({half, half}, {}), {"pack", "2^63"}));
   EXPECT_TRUE(refuses(find_op("Pow")->prepare({row, memory().of({1, 2, 3})}, {}), {"pow", "[3]"}));
   EXPECT_TRUE(refuses(find_op("Pow")->prepare({row, broken}, {}), {"pow", "negative"}));
   EXPECT_TRUE(refuses(find_op("Pack")->prepare({row}, {2}), {"pack", "axis 2"}));

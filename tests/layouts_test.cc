@@ -208,6 +208,16 @@ TEST_P(Large, FillCopyAndChecksum) {
   }
 }
 
+TEST_P(Large, AFewLongRows) {
+  const Shape shape(2, 600'011);
+  const MutableView out = memory().strided(shape, DType::kInt32, {shape[1] + 5, 1});
+  const MutableView input = memory().dense(shape, DType::kInt32);
+  EXPECT_TRUE(checksums(out));
+  EXPECT_TRUE(fills(out));
+  EXPECT_TRUE(copies(out, input));
+  EXPECT_TRUE(raises(out, input, memory().holding(bytes_of({3, 5}), DType::kInt32, {2, 1})));
+}
+
 TEST_P(Large, Joins) {
   memory().allow_misalignment();
   struct Case {
@@ -257,6 +267,8 @@ TEST_P(Large, TheFirstNegativeExponentIsFound) {
   for (const int64_t index : {count - 1, int64_t{700'001}, int64_t{31'337}}) {
     memory().write(*exponent.select(0, index), bytes_of({-9}));
     EXPECT_TRUE(refuses(pow_into(out, 3, exponent, context), {"pow", "-9", std::to_string(index)}));
+    EXPECT_TRUE(refuses(pow(3, *exponent.slice(0, index % 2, count, 2), context),
+                        {"pow", "-9", std::to_string(index / 2)}));
   }
 }
 

@@ -94,15 +94,22 @@ TEST_P(Pack, PadsRaggedSequences) {
   };
   EXPECT_TRUE(refuses(into({3, 2}, kInt32, 0), {"pack_padded", "[3, 2]"}));
   EXPECT_TRUE(refuses(into({4, 3}, kInt32, 0), {"pack_padded", "[4, 3]"}));
+  EXPECT_TRUE(refuses(
+      pack_padded_into(memory().dense({1, 1, 2}, kInt32), {*rows[0].unsqueeze(0)}, 0, context),
+      {"pack_padded", "[1, 1, 2]"}));
   EXPECT_TRUE(refuses(into(9, kInt32, 0), {"pack_padded", "[9]"}));
   EXPECT_TRUE(refuses(into({3, 3}, kInt64, 0), {"pack_padded", "int64", "int32"}));
   EXPECT_TRUE(refuses(into({3, 3}, kInt32, 0.5), {"pack_padded", "0.5", "int32"}));
   EXPECT_TRUE(refuses(pack_padded({rows[0], memory().scalar(1)}, 0, context),
                       {"pack_padded", "inputs[1]", "[]"}));
 
+  EXPECT_TRUE(refuses(pack_padded({rows[0], memory().of({1.0F})}, 0, context),
+                      {"pack_padded", "inputs[1]", "float32"}));
+
   const MutableView batch = memory().dense({2, 4}, kInt32);
   EXPECT_TRUE(refuses(pack_padded_into(batch, {*batch.select(0, 1), rows[0]}, 0, context),
                       {"pack_padded", "overlap"}));
+  EXPECT_TRUE(pads(batch, {*batch.select(0, 0).slice(0, 0, 2), rows[0]}));
 }
 
 // ---- Strings ----

@@ -20,7 +20,7 @@ constexpr float kNan = NAN;
 constexpr float from_bits(uint32_t bits) { return std::bit_cast<float>(bits); }
 
 /// The CRC32C of the results for digest_samples. A change here is a change to what users get.
-const std::map<DType, uint32_t> digests{
+const std::map<DType, uint32_t> kDigests{
     {kFloat16, 0x92bd3760}, {kBFloat16, 0x954942e0}, {kFloat32, 0x3100ae3a}, {kFloat64, 0xc61c3c9e},
     {kInt8, 0x32a89a95},    {kUInt8, 0x4d5f9d19},    {kInt16, 0xfb1fa5c9},   {kUInt16, 0x6cf4b861},
     {kInt32, 0xfc7db4a1},   {kUInt32, 0xde79f2dd},   {kInt64, 0xd52c6b8b},   {kUInt64, 0x2a8c4433},
@@ -35,7 +35,7 @@ PowSamples digest_samples(DType dtype) {
 
 TEST_P(Pow, MatchesTheRecordedDigests) {
   const Shape shape(kPlaces * kDigestSamplesPerPlace);
-  for (const auto& [dtype, digest] : digests) {
+  for (const auto& [dtype, digest] : kDigests) {
     const auto [bases, exponents] = digest_samples(dtype);
     const Bytes powers = download(*pow(memory().holding(bases, dtype, shape),
                                        memory().holding(exponents, dtype, shape), context));
@@ -190,11 +190,13 @@ TEST_P(Pow, RefusesANegativeIntegerExponent) {
 
   for (const DType dtype : {kInt8, kInt16, kInt32, kInt64}) {
     const MutableView out = memory().dense(139, dtype);
-    for (int64_t index = 0; index < 139; ++index) {
-      const MutableView exponent = memory().any_output(139, dtype);
-      memory().write(exponent, Bytes(139 * size_of(dtype), std::byte{0x7f}));
-      memory().write(*exponent.select(0, index), Bytes(size_of(dtype), std::byte{0xff}));
-      ASSERT_TRUE(refuses(pow_into(out, out, exponent, context), {"pow", std::to_string(index)}));
+    for (const int64_t stride : {1, -1, 2}) {
+      const MutableView exponent = memory().strided(139, dtype, {stride});
+      for (int64_t index = 0; index < 139; ++index) {
+        memory().write(exponent, Bytes(139 * size_of(dtype), std::byte{0x7f}));
+        memory().write(*exponent.select(0, index), Bytes(size_of(dtype), std::byte{0xff}));
+        ASSERT_TRUE(refuses(pow_into(out, out, exponent, context), {"pow", std::to_string(index)}));
+      }
     }
     memory().clear();
   }
@@ -206,6 +208,7 @@ TEST_P(Pow, RefusesAScalarThatWouldChange) {
   EXPECT_TRUE(refuses(pow(floats, 1e39, context), {"pow", "exponent", "1e+39"}));
   EXPECT_TRUE(refuses(pow(1e39, floats, context), {"pow", "base", "1e+39"}));
   EXPECT_TRUE(refuses(pow(floats, 16777217, context), {"pow", "16777217"}));
+  EXPECT_TRUE(refuses(pow(16777217U, floats, context), {"pow", "16777217"}));
   EXPECT_TRUE(refuses(pow(memory().of({-1.0}), INT64_MAX, context), {"pow", "float64"}));
   EXPECT_TRUE(refuses(pow(bytes, 0.5, context), {"pow", "0.5", "uint8"}));
   EXPECT_TRUE(refuses(pow(bytes, 256, context), {"pow", "256", "uint8"}));
@@ -285,7 +288,7 @@ class OddModes final : public Executor {
   void (*enter_)();
 };
 
-const std::initializer_list<void (*)()> odd_modes{
+const std::initializer_list<void (*)()> kOddModes{
     [] { std::fesetround(FE_UPWARD); },
     [] { std::fesetround(FE_DOWNWARD); },
     [] { std::fesetround(FE_TOWARDZERO); },
@@ -300,7 +303,8 @@ TEST_P(Cpu, PowIgnoresTheCallersFloatModes) {
     const View base = memory().holding(bases, dtype, shape);
     const View exponent = memory().holding(exponents, dtype, shape);
     const auto all_forms = [&] {
-      std::vector<Bytes> results{gather(*pow(base, exponent, context))};
+      std::vector<Bytes> results{gather(*pow(base, exponent, context)),
+                                 gather(*pow(*base.flip(0), exponent, context))};
       for (const Scalar& scalar : {Scalar(2.2), Scalar(1e-40), Scalar(0.5), Scalar(3), Scalar(-1),
                                    Scalar(2), Scalar(0.1L), Scalar(0x1p-140F), Scalar(kNan)}) {
         results.push_back(gather(*pow(base, scalar, context)));
@@ -310,10 +314,10 @@ TEST_P(Cpu, PowIgnoresTheCallersFloatModes) {
       return results;
     };
     const std::vector<Bytes> expected = all_forms();
-    for (const auto& mode : odd_modes) {
+    for (const auto& mode : kOddModes) {
       std::vector<Bytes> results;
       OddModes(mode).during([&] { results = all_forms(); });
-      EXPECT_TRUE(results == expected) << dtype << " in mode " << &mode - odd_modes.begin();
+      EXPECT_TRUE(results == expected) << dtype << " in mode " << &mode - kOddModes.begin();
     }
   }
 }
@@ -324,7 +328,7 @@ TEST(PowOnWorkers, IgnoresTheirFloatModes) {
   const View base = *view_bytes(bases, kFloat32, row).broadcast_to({25, row[0]});
   const View exponent = *view_bytes(exponents, kFloat32, row);
   const Bytes expected = reference::repeat(expected_pow(kFloat32, bases, exponents), 25);
-  for (const auto& mode : odd_modes) {
+  for (const auto& mode : kOddModes) {
     OddModes workers(mode);
     EXPECT_TRUE(gather(*pow(base, exponent, {.executor = &workers})) == expected);
     EXPECT_GT(workers.tasks, 1U);

@@ -157,6 +157,18 @@ TEST_P(Refusals, NeverIncludeEmptyTensorsWithHugeAxes) {
   EXPECT_EQ(*crc32c(hollow, context), 0U);
 }
 
+TEST_P(Refusals, OfStringsThatCannotBeRead) {
+  std::array<std::string, 2> texts;
+  const View odd(reinterpret_cast<std::byte*>(texts.data()) + 1, kString, 1, context.device);
+  EXPECT_TRUE(context.device == Device()
+                  ? refuses(crc32c(odd, context), {"crc32c", "misaligned"})
+                  : refuses(crc32c(odd, context), {"crc32c", "string"}, Code::kUnsupported));
+}
+
+TEST(Context, ThatOnlyNamesADeviceIsRefused) {
+  EXPECT_TRUE(fails(full(1, 0, kInt8, {.device = {Device::kCuda}}), {"full", "cuda::context"}));
+}
+
 TEST(Overlap, OfTangledStridesIsDecidedQuickly) {
   // Far more elements than bytes, so they must overlap, and nothing is ever written.
   uint8_t byte = 0;

@@ -88,13 +88,13 @@ uint32_t checksum_of_job(int64_t count) {
 constexpr int64_t kWorthThreads = 1'100'003;
 
 // The priority puts it before every initialiser that the library might have.
-__attribute__((init_priority(101))) const Result<uint32_t> job_at_start_up = [] {
+__attribute__((init_priority(101))) const Result<uint32_t> kJobAtStartUp = [] {
   ThreadPool pool(2);
   return find_op("Pow") == nullptr ? 0 : job(100, {.executor = &pool});
 }();
 
 TEST(StartUp, OperatorsWorkDuringStaticInitialisation) {
-  EXPECT_EQ(*job_at_start_up, checksum_of_job(100));
+  EXPECT_EQ(*kJobAtStartUp, checksum_of_job(100));
 }
 
 // ---- Executors ----
@@ -115,7 +115,7 @@ TEST(Threads, RunEachTaskOnce) {
   for (const int threads : {-1, 0, 1, 2, 7}) {
     ThreadPool pool(threads);
     EXPECT_EQ(pool.concurrency(), std::max(threads, 1));
-    EXPECT_TRUE(threads < 1 || succeeds(pool.status()));
+    EXPECT_TRUE(threads < 1 ? fails(pool.status(), {"ThreadPool"}) : succeeds(pool.status()));
     for (const size_t count : {0U, 1U, 2U, 7U, 1000U}) EXPECT_TRUE(runs_each_once(pool, count));
   }
 }
@@ -229,6 +229,12 @@ TEST(Executors, MayRunScheduledWorkLate) {
     EXPECT_TRUE(runs_each_once(executor, 50));
   }
   drain();
+}
+
+TEST(Executors, MayFailToSchedule) {
+  PoolExecutor executor(
+      nullptr, [](void*, void (*)(void*), void*) { throw std::bad_alloc(); }, 3);
+  EXPECT_TRUE(runs_each_once(executor, 50));
 }
 
 class Backwards final : public Executor {

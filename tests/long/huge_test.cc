@@ -56,6 +56,13 @@ TEST_P(Huge, FillAndChecksum) {
             -1);
 }
 
+TEST_P(Huge, AStringsLengthTakesEightBytes) {
+  const std::string text(kPast32Bits, '\0');
+  const uint32_t of_length = reference::crc32c(bytes_of({kPast32Bits}));
+  const uint32_t of_header = reference::crc32c(bytes_of({crc32c_mask(of_length)}), of_length);
+  EXPECT_EQ(*crc32c(view(&text, {}), context), crc32c_combine(of_header, 0xbb3e6a6d, kPast32Bits));
+}
+
 TEST_P(Huge, PackAndUnpack) {
   Tensor planes = noise({2, kPast31Bits}, kUInt8);
   const auto* const bytes = static_cast<const uint8_t*>(planes.data());

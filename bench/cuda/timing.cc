@@ -106,7 +106,7 @@ void run(benchmark::State& state, const GpuCase& test) try {
   state.SkipWithError(error.what());
 }
 
-[[maybe_unused]] const bool registered = [] {
+[[maybe_unused]] bool registered = [] {
   for (const GpuCase& test : gpu_cases()) {
     benchmark::RegisterBenchmark(("cuda/" + test.name).c_str(), run, test)
         ->Iterations(1)

@@ -23,7 +23,8 @@ cudaStream_t stream() {
 }
 
 Result<Context> open() {
-  TENON_TRY(cuda::context());
+  static const Result<Context> any_gpu = cuda::context();
+  TENON_TRY(any_gpu);
   return cuda::context(stream());
 }
 

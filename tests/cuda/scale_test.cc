@@ -107,8 +107,9 @@ class PastFourBillion : public OnHost {
 TEST_F(PastFourBillion, FillCopyAndPowReachTheLastElement) {
   const Shape shape(65'537, 65'539);
   const MutableView dense = reserve(shape);
-  const MutableView stepped = reserve({65'537, 2 * 65'539 + 1}).slice(1, 1, 2 * 65'539, 2).value();
-  const MutableView turned = reserve({65'539, 65'537}).permute({1, 0}).value();
+  const MutableView stepped =
+      reserve({shape[0], 2 * shape[1] + 1}).slice(1, 1, 2 * shape[1], 2).value();
+  const MutableView turned = reserve({shape[1], shape[0]}).permute({1, 0}).value();
   uint8_t value = 2;
   for (const MutableView& out : {dense, stepped, turned}) {
     fill(out, ++value, context).value();
@@ -148,7 +149,7 @@ TEST_F(PastFourBillion, AGridThatIsTooLargeIsRefused) {
 
 TEST_P(Cuda, RunsEveryBlockPastFourBillionElements) {
   if (GetParam().backend.name != "gpu" && std::getenv("TENON_TEST_HUGE") == nullptr) {
-    GTEST_SKIP() << "it takes minutes and 9 GB on the host; set TENON_TEST_HUGE=1";
+    GTEST_SKIP() << "it takes over a minute and 9 GB on the host; set TENON_TEST_HUGE=1";
   }
   constexpr int64_t kCount = k2To32 + 5;
   constexpr uint32_t kCrcOfZeros = 0xbb3e6a6d;

@@ -36,7 +36,7 @@ template <class Unit, bool kSplitting>
 struct InterleaveKernel : Interleaving {
   /// A spare word after each 32 spreads strided accesses over the banks.
   struct Shared {
-    TENON_DEVICE std::byte* at(uint32_t offset) { return bytes + offset + offset / 128 * 4; }
+    TENON_DEVICE std::byte* at(uint32_t offset) { return &bytes[offset + offset / 128 * 4]; }
     alignas(4) std::byte bytes[kTileBytes / 32 * 33];
   };
 

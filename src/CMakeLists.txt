@@ -3,7 +3,7 @@ add_library(tenon
   cpu/crc32c.cc
   cpu/fill.cc
   cpu/find_negative.cc
-  cpu/isa.cc
+  cpu/kernels/isa.cc
   cpu/join.cc
   cpu/kernels/cells.cc
   cpu/kernels/crc.cc

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "cpu/isa.h"
+#include "cpu/kernels/isa.h"
 #include "plan/overlap.h"
 #include "tenon/context.h"
 #include "tenon/core/region.h"

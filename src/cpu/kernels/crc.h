@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "cpu/isa.h"
+#include "cpu/kernels/isa.h"
 
 namespace tenon::detail::cpu {
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "cpu/isa.h"
+#include "cpu/kernels/isa.h"
 #include "tenon/core/dtype.h"
 
 namespace tenon::detail::cpu {

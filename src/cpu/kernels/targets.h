@@ -3,7 +3,7 @@
 // Only Highway's headers are used, not its dispatcher, so programs need not link it.
 #pragma once
 
-#include "cpu/isa.h"
+#include "cpu/kernels/isa.h"
 
 #define HWY_COMPILE_ALL_ATTAINABLE
 #define HWY_IS_DEBUG_BUILD 0  // Its assertions would abort.

@@ -22,11 +22,12 @@ headers_compile_alone() {
 }
 
 # Fails if a file in the folder includes a header of tenon's from outside the folders named.
+# A third argument names one header that is allowed as well.
 may_include() {
   local folder=$1 includes
   includes=$(grep --with-filename '#include "' "$SOURCE/$folder"/*.*)
   refuse "$folder may include only from $2" --invert-match --extended-regexp \
-    "#include \"(hwy/.*|($2)/[^/]*)\"" <<<"$includes"
+    "#include \"(hwy/.*|($2)/[^/]*|${3:-})\"" <<<"$includes"
 }
 
 includes_go_one_way() {
@@ -38,7 +39,8 @@ includes_go_one_way() {
   may_include src/cuda/kernels "tenon/core|plan|cuda/kernels|math"
   may_include src/runtime "tenon|tenon/core|runtime"
   may_include src/plan "tenon|tenon/core|plan"
-  may_include src/cpu/kernels "tenon/core|cpu/kernels|math"
+  # isa.cc defines the functions that context.h declares.
+  may_include src/cpu/kernels "tenon/core|cpu/kernels|math" tenon/context.h
   may_include src/math "tenon/core|math"
   may_include include/tenon/core "tenon/core"
 }

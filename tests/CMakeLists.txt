@@ -81,8 +81,12 @@ tenon_test_group(bad_isa_variable "BadIsaVariable.*" LABEL quick ENVIRONMENT TEN
 tenon_test_group(isa_variable "IsaVariable.*" LABEL quick ENVIRONMENT TENON_ISA=scalar)
 tenon_test_group(core "*" LABEL quick)
 
-tenon_add_test(tenon_allocation_tests allocation_test.cc support/heap.cc)
-target_compile_options(tenon_allocation_tests PRIVATE -O0)
+if(CMAKE_CXX_COMPILER_ID MATCHES Clang AND CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
+  tenon_skip_test(tenon_allocation_tests "Clang's ThreadSanitizer keeps operator new to itself")
+else()
+  tenon_add_test(tenon_allocation_tests allocation_test.cc support/heap.cc)
+  target_compile_options(tenon_allocation_tests PRIVATE -O0)
+endif()
 
 add_subdirectory(fuzz)
 add_subdirectory(long)

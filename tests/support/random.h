@@ -1,4 +1,4 @@
-// Seeded random numbers that are the same on every platform, which <random>'s distributions are not.
+// Seeded random numbers that, unlike <random>'s distributions, are the same on every platform.
 #pragma once
 
 #include <algorithm>

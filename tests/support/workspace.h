@@ -1,4 +1,4 @@
-// Memory for a test's tensors, and beside it a model of what every byte in and around them should be.
+// Memory for a test's tensors, with a model of what each byte in and around them should be.
 #pragma once
 
 #include <cstddef>

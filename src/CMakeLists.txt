@@ -41,3 +41,7 @@ target_include_directories(tenon PUBLIC
 target_include_directories(tenon SYSTEM PRIVATE
   ${TENON_HIGHWAY_INCLUDE_DIR} ${TENON_EIGEN_INCLUDE_DIR})
 target_link_libraries(tenon PRIVATE Threads::Threads)
+
+# GCC's ThreadSanitizer warns of the fences in Eigen's pool. tenon's own hand-offs use a mutex.
+set_source_files_properties(runtime/thread_pool.cc PROPERTIES
+  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)

@@ -9,7 +9,7 @@ namespace {
 
 void fill_loop(std::byte* to, int64_t run, const Loop<1>& loop, const Pattern& pattern,
                Stores stores) {
-  if (run > kShortRun) {
+  if (run > kShortRun || loop.rank == 0) {
     const MoveKernels& kernels = move_kernels();
     return for_each_point(
         loop, 0, [&](PerOperand<1> at) { kernels.fill(to + at[0], run, pattern, stores); });
@@ -17,7 +17,7 @@ void fill_loop(std::byte* to, int64_t run, const Loop<1>& loop, const Pattern& p
   // Short runs are a copy whose source stands still.
   const std::array<Pattern, kShortRun / sizeof(Pattern)> source{pattern, pattern, pattern, pattern};
   CopyPlan plan(to, reinterpret_cast<const std::byte*>(source.data()), run);
-  if (loop.rank == 0) return copy_short(plan.to, plan.from, run);
+
   for (int i = 0; i < loop.rank; ++i)
     plan.loop.add({loop.axes[i].size, {loop.axes[i].stride[0], 0}});
   copy_cell_by_cell(plan);
@@ -30,7 +30,8 @@ void fill_here(const FillPlan& plan, Stores stores) {
 }
 
 void fill(const FillPlan& plan, Options options) {
-  if (plan.loop.rank == 0 && plan.run <= kSmallOutput) return fill_here(plan, Stores::kCached);
+  if (plan.loop.rank == 0 && plan.run <= kSmallOutput)
+    return move_kernels().fill(plan.to, plan.run, plan.pattern, Stores::kCached);
   const int64_t points = plan.loop.count();
   const Output output(plan.run * points, false, options);
   if (output.tasks() == 1 || points < output.tasks()) {

@@ -111,18 +111,19 @@ class DenseJoin {
     const int64_t unit = unit_;
     const Stores stores = stores_;
     std::byte* const line = plan.whole.data + row * pitch_;
-    for (size_t i = 0, start = 0; begin < end; ++i) {
+    size_t i = 0;
+    int64_t skipped = begin;
+    for (; skipped > 0 && skipped >= plan.length(plan.parts[i]) * unit; ++i)
+      skipped -= plan.length(plan.parts[i]) * unit;
+    for (std::byte *place = line + begin, *const stop = line + end; place != stop;
+         ++i, skipped = 0) {
       const Region& part = plan.parts[i];
       const int64_t width = plan.length(part) * unit;
-      const int64_t skipped = begin - static_cast<int64_t>(start);
-      start += static_cast<size_t>(width);
-      if (skipped >= width) continue;
-      const int64_t bytes = std::min(width - skipped, end - begin);
+      const int64_t bytes = std::min(width - skipped, stop - place);
       std::byte* const own = part.data + row * width + skipped;
-      std::byte* const place = line + begin;
       if (own != place)
-        copy_run(plan.splitting ? own : place, plan.splitting ? place : own, bytes, stores);
-      begin += bytes;
+        plan.splitting ? copy_run(own, place, bytes, stores) : copy_run(place, own, bytes, stores);
+      place += bytes;
     }
   }
 

@@ -22,6 +22,8 @@ using TileBuffer = std::array<std::byte, kTileBytes>;
 // A row this long is worth a kernel call of its own.
 constexpr int64_t kLongRow = 192;
 
+constexpr int64_t kNeverSplit = 1 << 15;
+
 /// An input that is the same for a whole kernel call.
 PowInput repeated(const PowPlan::Input& input, int64_t offset, DType dtype) {
   if (input.data == nullptr) return {nullptr, input.scalar};
@@ -96,10 +98,7 @@ int64_t cost_of(const PowPlan& plan) {
                                          : int64_t{2} * traits.size;
 }
 
-}  // namespace
-
-void pow(const PowPlan& plan, Options options) {
-  const PowKernel kernel = pow_kernel(plan.dtype);
+[[gnu::noinline]] void run_any(const PowPlan& plan, PowKernel kernel, Options options) {
   const auto element = static_cast<int64_t>(size_of(plan.dtype));
   const Loop<3>& loop = plan.loop;
   const Loop<3>::Axis row = loop.axis(0);
@@ -125,6 +124,16 @@ void pow(const PowPlan& plan, Options options) {
   const Tiles tiles(loop, kTileBytes / element, across, kCacheLine / element);
   parallel_for(options.executor, tasks, tiles.count(), 1,
                [&](int64_t first, int64_t last) { run_tiles(plan, kernel, tiles, first, last); });
+}
+
+}  // namespace
+
+void pow(const PowPlan& plan, Options options) {
+  const PowKernel kernel = pow_kernel(plan.dtype);
+  if (plan.flat_count == 0 || plan.flat_count > kNeverSplit) return run_any(plan, kernel, options);
+  const DefaultFloatModes modes;
+  kernel(plan.out, {plan.base.data, plan.base.scalar}, {plan.exponent.data, plan.exponent.scalar},
+         static_cast<size_t>(plan.flat_count));
 }
 
 }  // namespace tenon::detail::cpu

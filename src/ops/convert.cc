@@ -32,7 +32,7 @@ Real unpack(long double value) {
   return number;
 }
 
-Real real_part(const Scalar& value) {
+[[gnu::flatten, gnu::always_inline]] inline Real real_part(const Scalar& value) {
   return visit_real(value, [](auto number) { return unpack(number); });
 }
 
@@ -93,8 +93,13 @@ struct Conversion {
 
 Status convert(const char* op, const char* argument, const Scalar& value, DType dtype,
                Pattern& bits) {
-  const Conversion conversion{op, argument, value, dtype};
   const Family from = traits_of(value.dtype()).family;
+  if (dtype == DType::kFloat32 && from != Family::kComplex && from != Family::kString) {
+    // The commonest case, where knowing the format lets the compiler drop most of the work.
+    bits = {kFloat32Format.pack(real_part(value)), 0};
+    if ((bits[0] & ~kFloat32Format.sign_bit()) != kFloat32Format.overflow()) return {};
+  }
+  const Conversion conversion{op, argument, value, dtype};
   const Family to = traits_of(dtype).family;
   bits = {};
   if (to == Family::kString) return conversion.refuse("holds text");

@@ -12,13 +12,13 @@ using namespace detail;
 // Outputs are compared in pairs, so only a list this short is checked for overlap within itself.
 constexpr size_t kMostOutputsCompared = 32;
 
-bool same_layout(const Region& a, const Region& b) {
-  if (!(a.shape.raw() == b.shape.raw())) return false;
+[[gnu::always_inline]] inline bool are_alike(const Region& a, const Region& b) {
+  if (a.dtype != b.dtype || a.device != b.device || a.shape.raw() != b.shape.raw()) return false;
   if (a.dense && b.dense) return true;
-  for (int axis = 0; axis < a.rank(); ++axis) {
-    if (a.byte_stride(axis) != b.byte_stride(axis)) return false;
-  }
-  return true;
+  bool alike = a.valid && b.valid;
+  for (int axis = 0; alike && axis < a.rank(); ++axis)
+    alike = a.byte_stride(axis) == b.byte_stride(axis);
+  return alike;
 }
 
 /// One call of pack, concat, unpack or split.
@@ -49,28 +49,27 @@ class JoinCall {
   }
 
  private:
-  // With many small parts this pass is most of the cost, so it learns all that later steps need.
+  // With many small parts this pass is most of the cost, so it learns all that later steps need,
+  // and checks only the first of a row of alike parts.
   Status check_parts(const Region* whole) {
-    size_t folded = 0;
-    for (size_t i = 0; i < parts_.size(); ++i) {
-      const Region& part = parts_[i];
+    const RegionList parts = parts_;
+    bool near_whole = false;
+    for (size_t i = 0, end = 0; i < parts.size(); i = end) {
+      const Region& first = parts[i];
       const Argument argument(kKind.parts, i);
-      TENON_TRY(kKind.splitting ? check_output(kKind.op, argument, part, context_.device)
-                                : check_view(kKind.op, argument, part, context_.device));
-      dense_ &= part.dense;
-      near_whole_ |= whole != nullptr && spans_meet(part, *whole);
-      if (part.dtype != parts_[folded].dtype || !same_layout(part, parts_[folded])) {
-        TENON_TRY(fold(folded, i));
-        folded = i;
-      }
+      TENON_TRY(kKind.splitting ? check_output(kKind.op, argument, first, context_.device)
+                                : check_view(kKind.op, argument, first, context_.device));
+      const size_t limit =
+          first.dtype == DType::kString ? i + 1 : parts.size();  // Each needs aligning.
+      do {
+        near_whole |= whole != nullptr && spans_meet(parts[end], *whole);
+      } while (++end < limit && are_alike(parts[end], first));
+      TENON_TRY(rule_.add(first.dtype, &first.shape.raw(), end - i));
+      dense_ &= first.dense;
+      alike_ = i == 0;
     }
-    alike_ = folded == 0;
-    if (parts_.size() > 0) TENON_TRY(fold(folded, parts_.size()));
+    near_whole_ = near_whole;
     return rule_.finish();
-  }
-
-  Status fold(size_t first, size_t last) {
-    return rule_.add(parts_[first].dtype, &parts_[first].shape.raw(), last - first);
   }
 
   Status check_split(const Region& input) const {

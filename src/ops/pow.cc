@@ -42,7 +42,7 @@ class PowCall {
         [this](const Region& out, cpu::Options options) { return run(out, options); });
   }
 
-  Status into(const Region& out) {
+  [[gnu::flatten]] Status into(const Region& out) {
     TENON_TRY(check_inputs());
     TENON_TRY(check_output("pow", "out", out, context_.device));
     TENON_TRY(check_result("pow", out, dtype_, *shape_));

@@ -128,6 +128,7 @@ struct PowPlan {
     };
     if (result.dense && flat(x) && flat(y)) {
       const int64_t element = result.element_size();
+      flat_count = count;
       loop.add({count, {element, x != nullptr ? element : 0, y != nullptr ? element : 0}});
       return;
     }
@@ -148,6 +149,7 @@ struct PowPlan {
   std::byte* out;
   Input base;
   Input exponent;
+  int64_t flat_count = 0;  // The number of elements, if every tensor is dense and has them all.
   Loop<3> loop;
 };
 

@@ -18,11 +18,11 @@ struct Region {
   /// Dense and row-major.
   Region(const void* first, DType element, const Shape& sizes, Device where)
       : data(static_cast<std::byte*>(const_cast<void*>(first))),
-        shape(sizes),
         device(where),
         dtype(element),
         dense(is_storable(sizes, element) && (first != nullptr || sizes.numel() == 0)),
-        valid(dense) {
+        valid(dense),
+        shape(sizes) {
     if (!valid) return;
     int64_t stride = 1;
     for (int axis = rank() - 1; axis >= 0; --axis) {
@@ -66,11 +66,11 @@ struct Region {
   std::byte* data;
   int64_t below = 0;  // The elements lie within the bytes [data - below, data + above).
   int64_t above = 0;
-  Shape shape;
   Device device;
   DType dtype;
   bool dense;
-  bool valid;  // If so, no offset within the region overflows.
+  bool valid;   // If so, no offset within the region overflows.
+  Shape shape;  // After the rest, so that most checks touch one cache line.
   Strides strides = {};
 
  private:

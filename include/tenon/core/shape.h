@@ -52,8 +52,8 @@ struct Dims {
     return true;
   }
 
-  PerAxis<int64_t> sizes = {};
   int rank = 0;
+  PerAxis<int64_t> sizes = {};
 };
 
 inline void print_list(Text& text, std::span<const int64_t> numbers, bool may_be_unknown = false) {

@@ -21,7 +21,7 @@ void copy_ends(std::byte* to, const std::byte* from, int64_t bytes) {
 
 /// Copies at most kMost bytes.
 template <int64_t kMost = kShortRun>
-void copy_short(std::byte* to, const std::byte* from, int64_t bytes) {
+[[gnu::always_inline]] inline void copy_short(std::byte* to, const std::byte* from, int64_t bytes) {
   if constexpr (kMost == 1) {
     if (bytes != 0) *to = *from;
   } else {

@@ -73,6 +73,8 @@ template <size_t kSums, size_t kStreams, size_t kStreamBytes>
 struct Hybrid {
   static constexpr size_t kStep = kSums * kVector + kStreams * kStreamBytes;
   static constexpr size_t kMostSteps = 128;
+  static constexpr size_t kWorthAligning = 4 << 10;
+  static constexpr size_t kBeyondL2 = 1 << 20;
 
   /// kAdvance[n] moves a state forward by n + 1 steps of one stream.
   static constexpr auto kAdvance = [] {
@@ -82,9 +84,11 @@ struct Hybrid {
     return table;
   }();
 
-  /// A block is the vectors of every step, then `extra` more, then each stream in turn.
+  /// A block is the vectors of every step, then `extra` more, then each stream in turn. It can
+  /// prefetch as many bytes, from `ahead`.
+  template <bool kPrefetch>
   static TENON_CRC_INLINE uint32_t block(uint32_t state, const std::byte* from, size_t steps,
-                                         size_t extra) {
+                                         size_t extra, const std::byte* ahead) {
     const size_t stream_length = steps * kStreamBytes;
     const std::byte* streams = from + (steps * kSums + extra) * kVector;
     uint32_t states[kStreams] = {};
@@ -101,6 +105,11 @@ struct Hybrid {
           states[k] = step_over<uint64_t>(states[k], streams + k * stream_length + i);
       }
       from += kSums * kVector;
+      if constexpr (kPrefetch) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < kStep; i += 64) __builtin_prefetch(ahead + i);
+        ahead += kStep;
+      }
       if (--left == 0) break;
 #pragma GCC unroll 8
       for (size_t k = 0; k < kSums; ++k)
@@ -121,19 +130,39 @@ struct Hybrid {
   /// Needs at least one step.
   [[gnu::noinline]] static uint32_t extend_long(uint32_t state, const std::byte* from,
                                                 size_t bytes) {
+    const auto advance = [&](size_t done) {
+      from += done;
+      bytes -= done;
+    };
+    if (bytes >= kWorthAligning) {
+      const size_t unaligned = (0 - reinterpret_cast<uintptr_t>(from)) % kVector;
+      state = serial(state, from, unaligned);
+      advance(unaligned);
+    }
+    // The hardware cannot predict so many short streams, so each block fetches the next in order.
+    constexpr size_t kPrefetchedSteps = 64;
+    constexpr size_t kBlock = kStep * kPrefetchedSteps;
+    for (const bool large = bytes >= kBeyondL2; large && bytes >= 2 * kBlock; advance(kBlock)) {
+      state = block<true>(state, from, kPrefetchedSteps, 0, from + kBlock);
+    }
     while (bytes >= kStep) {
       const size_t steps = std::min(bytes / kStep, kMostSteps);
       const size_t extra = steps == kMostSteps ? 0 : (bytes - steps * kStep) / kVector;
-      state = block(state, from, steps, extra);
-      from += steps * kStep + extra * kVector;
-      bytes -= steps * kStep + extra * kVector;
+      state = block<false>(state, from, steps, extra, nullptr);
+      advance(steps * kStep + extra * kVector);
     }
     return ~serial(state, from, bytes);
   }
 
   static uint32_t extend(uint32_t crc, const std::byte* from, size_t bytes) {
-    if (bytes >= kStep) return extend_long(~crc, from, bytes);
-    return ~serial(~crc, from, bytes);
+    // Until joining streams pays, the widest vectors work alone and narrower ones not at all.
+    constexpr size_t kWorthStreams = std::max<size_t>(kStep, kVector == 64 ? 1280 : 320);
+    if (bytes < (kVector == 64 ? 192 : kWorthStreams)) return ~serial(~crc, from, bytes);
+    if (bytes >= kWorthStreams) return extend_long(~crc, from, bytes);
+    Vector sum = load(from) ^ first_word(~crc);
+    size_t done = kVector;
+    for (; done + kVector <= bytes; done += kVector) sum = fold_by<kVector>(sum, load(from + done));
+    return ~serial(reduce(sum), from + done, bytes - done);
   }
 };
 

@@ -117,6 +117,10 @@ TENON_CRC_INLINE std::array<uint64_t, 2> sum_of_lanes(Vector v) {
 uint32_t extend(uint32_t crc, const std::byte* from, size_t bytes) {
   return Hybrid<2, 3, 24>::extend(crc, from, bytes);
 }
+// Intel's cores multiply twice as fast as AMD's, so vectors get most of the bytes.
+uint32_t extend_on_intel(uint32_t crc, const std::byte* from, size_t bytes) {
+  return Hybrid<4, 1, 16>::extend(crc, from, bytes);
+}
 }  // namespace bits512
 
 HWY_POP_ATTRIBUTES
@@ -127,7 +131,8 @@ CrcKernel best_crc_kernel(size_t isa) {
   const std::string_view name = kIsaNames[isa];
   if (name == "scalar") return crc_by_table;
   if (name == "sse4" || !__builtin_cpu_supports("vpclmulqdq")) return bits128::extend;
-  return name == "avx2" ? bits256::extend : bits512::extend;
+  if (name == "avx2") return bits256::extend;
+  return __builtin_cpu_is("intel") ? bits512::extend_on_intel : bits512::extend;
 }
 
 }  // namespace tenon::detail::cpu

@@ -8,34 +8,43 @@ template <class T>
 class Survey {
   using D = ScalableTag<T>;
   using F = Format<T>;
-  using Signed = Repartition<int32_t, D>;
-  using Unsigned = Repartition<uint32_t, D>;
+  using Words = Repartition<uint32_t, D>;
 
  public:
   HWY_INLINE Survey()
-      : least_base_(Set(Signed(), INT32_MAX)),
-        most_base_(Zero(Signed())),
-        most_log_(Zero(Signed())),
-        least_tail_(Set(Unsigned(), UINT32_MAX)) {}
+      : signs_(Zero(D())),
+        least_base_(Set(Words(), UINT32_MAX)),
+        most_base_(Zero(Words())),
+        most_log_(Zero(Words())),
+        least_tail_(Set(Words(), UINT32_MAX)) {}
 
   HWY_INLINE void add_base(Vec<D> x) {
-    least_base_ = Min(least_base_, BitCast(Signed(), x));
-    most_base_ = Max(most_base_, BitCast(Signed(), x));
+    signs_ = signs_ | x;
+    least_base_ = Min(least_base_, BitCast(Words(), Abs(x)));
+    most_base_ = Max(most_base_, BitCast(Words(), Abs(x)));
   }
 
-  HWY_INLINE void add_result(Vec<D> y, Vec<D> log2_result) {
-    most_log_ = Max(most_log_, BitCast(Signed(), Abs(log2_result)));
-    // Every shortcut exponent has at most one bit of mantissa.
+  HWY_INLINE void add_result(Vec<D> log2_result) {
+    most_log_ = Max(most_log_, BitCast(Words(), Abs(log2_result)));
+  }
+
+  // Every shortcut exponent has at most one bit of mantissa.
+  HWY_INLINE void add_exponent(Vec<D> y) {
     least_tail_ =
-        Min(least_tail_, ShiftLeft<8 * sizeof(T) - F::kMantissa + 1>(BitCast(Unsigned(), y)));
+        Min(least_tail_, ShiftLeft<8 * sizeof(T) - F::kMantissa + 1>(BitCast(Words(), y)));
   }
 
-  /// Whether every base was positive and normal, and every result normal.
-  HWY_INLINE bool all_plain() const {
+  /// Whether every base and every result was a normal number.
+  HWY_INLINE bool all_normal() const {
     const D d;
     return AllTrue(d, And(And(BitCast(d, least_base_) >= Set(d, F::kLeastNormal),
                               BitCast(d, most_base_) <= Set(d, F::kLargest)),
                           BitCast(d, most_log_) < Set(d, F::kSafeRange)));
+  }
+
+  HWY_INLINE bool has_negative_base() const {
+    const RebindToSigned<D> di;
+    return !AllFalse(di, BitCast(di, signs_) < Zero(di));
   }
 
   HWY_INLINE bool may_have_shortcuts() const {
@@ -44,10 +53,11 @@ class Survey {
   }
 
  private:
-  Vec<Signed> least_base_;
-  Vec<Signed> most_base_;
-  Vec<Signed> most_log_;
-  Vec<Unsigned> least_tail_;
+  Vec<D> signs_;
+  Vec<Words> least_base_;
+  Vec<Words> most_base_;
+  Vec<Words> most_log_;
+  Vec<Words> least_tail_;
 };
 
 template <class T>
@@ -80,20 +90,26 @@ HWY_NOINLINE void pow_block(T* out, Source<T> x, Source<T> y, size_t count) {
   for (size_t i = 0; i < count; i += kStep) {
     const Split<Vec<decltype(d)>> log{Load(d, hi + (i & x.mask)), Load(d, lo + (i & x.mask))};
     const auto power = exp2_of_product(d, y[i], log, Zero(RebindToUnsigned<decltype(d)>()));
-    survey.add_result(y[i], power.minus_log2);
+    survey.add_result(power.minus_log2);
+    if (y.mask != 0) survey.add_exponent(y[i]);
     StoreU(power.value, d, result + i);
   }
 
-  if (!survey.all_plain()) {
-    for (size_t i = 0; i < count; i += kStep) {
-      if (AllTrue(d, is_ordinary(d, x[i], y[i], y[i] * Load(d, hi + (i & x.mask))))) [[likely]] {
-        StoreU(with_sign_and_zero(d, x[i], y[i], LoadU(d, result + i)), d, result + i);
-      } else {
-        redo_extremes(result + i, x.from(i).data, y.from(i).data);
-      }
+  const bool all_normal = survey.all_normal();
+  const bool negative = survey.has_negative_base();
+  if (all_normal && negative) {
+    for (size_t i = 0; i < count; i += kStep)
+      StoreU(with_sign(d, x[i], y[i], LoadU(d, result + i)), d, result + i);
+  }
+  for (size_t i = 0; !all_normal && i < count; i += kStep) {
+    if (AllTrue(d, is_ordinary(d, x[i], y[i], y[i] * Load(d, hi + (i & x.mask))))) [[likely]] {
+      const auto magnitude = with_zero(d, x[i], y[i], LoadU(d, result + i));
+      StoreU(negative ? with_sign(d, x[i], y[i], magnitude) : magnitude, d, result + i);
+    } else {
+      redo_extremes(result + i, x.from(i).data, y.from(i).data);
     }
   }
-  if (y.mask != 0 && survey.may_have_shortcuts()) {
+  if (survey.may_have_shortcuts()) {
     for (size_t i = 0; i < count; i += kStep)
       StoreU(with_shortcuts(d, x[i], y[i], LoadU(d, result + i)), d, out + i);
   } else if (result != out) {
@@ -114,6 +130,29 @@ HWY_INLINE V shortcut(D d, V x) {
   if constexpr (kShortcut == Shortcut::kRoot) return with_plain_nan(d, root(d, x));
 }
 
+/// Squares or cubes four vectors with one guard for them all, or returns false.
+template <Shortcut kShortcut, class T>
+HWY_INLINE bool try_unguarded(T* out, const T* in) {
+  const ScalableTag<T> d;
+  const Repartition<uint32_t, decltype(d)> words;
+  Vec<decltype(d)> x[4];
+  auto largest = Zero(words);
+#pragma GCC unroll 4
+  for (size_t k = 0; k < 4; ++k) {
+    x[k] = LoadU(d, in + k * Lanes(d));
+    largest =
+        Max(largest, BitCast(words, x[k] * x[k]));  // A NaN's bits are larger than any number's.
+  }
+  if (!AllTrue(d, BitCast(d, largest) < Set(d, Format<T>::kLargestSquareToCube))) return false;
+#pragma GCC unroll 4
+  for (size_t k = 0; k < 4; ++k) {
+    const auto square = x[k] * x[k];
+    Store(kShortcut == Shortcut::kCube ? MulAdd(square, x[k], cube_correction(x[k])) : square, d,
+          out + k * Lanes(d));
+  }
+  return true;
+}
+
 template <Shortcut kShortcut, class T>
 HWY_NOINLINE void pow_shortcut(T* out, Source<T> x, size_t count) {
   const ScalableTag<T> d;
@@ -121,8 +160,14 @@ HWY_NOINLINE void pow_shortcut(T* out, Source<T> x, size_t count) {
   // These are bound by stores, so it pays to align them.
   size_t i = std::min(count, (0 - reinterpret_cast<uintptr_t>(out)) / sizeof(T) % kStep);
   if (i > 0) store_first(shortcut<kShortcut>(d, x.first(i)), d, out, i);
-#pragma GCC unroll 2
-  for (; i + kStep <= count; i += kStep) Store(shortcut<kShortcut>(d, x[i]), d, out + i);
+  for (; i + kStep <= count; i += kStep) {
+    if constexpr (kShortcut == Shortcut::kSquare || kShortcut == Shortcut::kCube) {
+      // One vector is left for the guarded formula, so that the loop always moves on.
+      while (x.mask != 0 && i + 5 * kStep <= count && try_unguarded<kShortcut>(out + i, x.data + i))
+        i += 4 * kStep;
+    }
+    Store(shortcut<kShortcut>(d, x[i]), d, out + i);
+  }
   if (i < count)
     store_first(shortcut<kShortcut>(d, x.from(i).first(count - i)), d, out + i, count - i);
 }

@@ -15,7 +15,7 @@ alignas(64) constexpr auto kColumn = [] {
   return column;
 }();
 
-/// For a table that fits one register, or two.
+/// For a table that fits one register, or two. x86's permutes ignore an index's higher bits.
 template <class D, class Index, class T = TFromD<D>>
 HWY_INLINE Vec<D> permute(D d, const T* column, Index index) {
   constexpr size_t kWidth = MaxLanes(D());
@@ -23,7 +23,7 @@ HWY_INLINE Vec<D> permute(D d, const T* column, Index index) {
   if constexpr (kWidth >= size_t{1} << PowConstants<T>::kIndexBits) {
     return TableLookupLanes(Load(d, column), IndicesFromVec(d, index));
   } else {
-    const auto lanes = IndicesFromVec(d, index & Set(du, kWidth - 1));
+    const auto lanes = IndicesFromVec(d, HWY_ARCH_X86 ? index : index & Set(du, kWidth - 1));
     return IfThenElse(RebindMask(d, TestBit(index, Set(du, kWidth))),
                       TableLookupLanes(Load(d, column + kWidth), lanes),
                       TableLookupLanes(Load(d, column), lanes));
@@ -39,7 +39,9 @@ HWY_INLINE Split<Vec<D>> lookup(D d, Index index) {
   } else {
     // One 128-bit load a lane, then a transpose.
     HWY_ALIGN uint64_t offsets[kWidth];
-    Store(ShiftLeft<4>(index), RebindToUnsigned<D>(), offsets);
+    const RebindToUnsigned<D> du;
+    Store(ShiftLeft<4>(index) & Set(du, 0xf0), du, offsets);
+    asm("" : "+m"(offsets));  // Loading them back is faster than the extracts it would become.
     const auto* const table = reinterpret_cast<const std::byte*>(kEntries<kTable, T>);
     const Full128<T> pair;
     Vec<D> halves[2];

@@ -88,5 +88,8 @@ else()
   target_compile_options(tenon_allocation_tests PRIVATE -O0)
 endif()
 
+tenon_add_test(tenon_crc_fold_tests crc_fold_test.cc)
+target_include_directories(tenon_crc_fold_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
+
 add_subdirectory(fuzz)
 add_subdirectory(long)

@@ -289,9 +289,21 @@ TEST_P(Streaming, OutputsLargerThanTheCache) {
   const MutableView out(first + (~reinterpret_cast<uintptr_t>(first) & 1), DType::kInt64, 2 * half,
                         Device());
   EXPECT_TRUE(fills(out));
+  EXPECT_TRUE(fills(*out.slice(0, 0, 300'001)));  // Past L2 alone, which has its own instruction.
   const MutableView input = memory().dense(2 * half, DType::kInt64);
   EXPECT_TRUE(copies(out, input));
   EXPECT_TRUE(concats(out, {*input.slice(0, half, 2 * half), *input.slice(0, 0, half)}, 0));
+}
+
+TEST_P(Streaming, SquaresLargerThanTheCache) {
+  std::vector<float> bases((3 << 20) + 5);
+  for (size_t i = 0; i < bases.size(); ++i) bases[i] = static_cast<float>(i % 4093);
+  std::vector<float> squares(bases.size() + 2, -1);
+  ASSERT_TRUE(pow_into(*view(squares).slice(0, 1, -1), view(bases), 2, context).ok());
+  EXPECT_EQ(squares.front(), -1);
+  EXPECT_EQ(squares.back(), -1);
+  EXPECT_TRUE(std::equal(bases.begin(), bases.end(), squares.begin() + 1,
+                         [](float x, float square) { return square == x * x; }));
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ constexpr float from_bits(uint32_t bits) { return std::bit_cast<float>(bits); }
 
 /// The CRC32C of the results for digest_samples. A change here is a change to what users get.
 const std::map<DType, uint32_t> kDigests{
-    {kFloat16, 0x92bd3760}, {kBFloat16, 0x954942e0}, {kFloat32, 0x3100ae3a}, {kFloat64, 0xc61c3c9e},
+    {kFloat16, 0x44da152e}, {kBFloat16, 0x0fbf40cc}, {kFloat32, 0x5ab3c485}, {kFloat64, 0x9e61d06e},
     {kInt8, 0x32a89a95},    {kUInt8, 0x4d5f9d19},    {kInt16, 0xfb1fa5c9},   {kUInt16, 0x6cf4b861},
     {kInt32, 0xfc7db4a1},   {kUInt32, 0xde79f2dd},   {kInt64, 0xd52c6b8b},   {kUInt64, 0x2a8c4433},
 };

@@ -66,6 +66,8 @@ void add_pow_values(Rows& rows) {
     add_shortcut("/sqrt", 0.5, 0.9);
     add_shortcut("/cube", 3, 0.7);
     add_shortcut("/reciprocal", -1, 1);
+    add_shortcut("/inverse_square", -2, 1);
+    add_shortcut("/inverse_sqrt", -0.5, 1);
   }
 }
 

@@ -14,6 +14,9 @@ namespace {
 using enum CopyPlan::Operand;
 using Axis = Loop<2>::Axis;
 
+// So few are copied sooner than a better way is found.
+constexpr int64_t kFewCells = 32;
+
 Step step_of(const Axis& axis) { return {axis.size, axis.stride[kTo], axis.stride[kFrom]}; }
 
 bool fits_pattern(int64_t run) {
@@ -26,15 +29,23 @@ Pattern load_pattern(const std::byte* from, int64_t run) {
   return repeat(element, static_cast<size_t>(run));
 }
 
-// Each of the source's cells becomes a long run.
-bool try_fill(const CopyPlan& plan, Stores stores) {
+// Each of the source's cells is repeated along a row.
+bool try_spread(const CopyPlan& plan, Stores stores) {
   const Axis& inner = plan.loop.axes[0];
   const int64_t bytes = inner.size * plan.run;
-  if (inner.stride != PerOperand<2>{plan.run, 0} || !fits_pattern(plan.run) || bytes < 32)
+  if (inner.stride != PerOperand<2>{plan.run, 0} || !fits_pattern(plan.run) || bytes < 16)
     return false;
   const MoveKernels& kernels = move_kernels();
-  for_each_point(plan.loop, 1, [&](PerOperand<2> at) {
-    kernels.fill(plan.to + at[kTo], bytes, load_pattern(plan.from + at[kFrom], plan.run), stores);
+  if (bytes >= kLeastStreamed) {
+    for_each_point(plan.loop, 1, [&](PerOperand<2> at) {
+      kernels.fill(plan.to + at[kTo], bytes, load_pattern(plan.from + at[kFrom], plan.run), stores);
+    });
+    return true;
+  }
+  if (kernels.spread == nullptr || plan.run > 8) return false;
+  for_each_point(plan.loop, 2, [&](PerOperand<2> at) {
+    kernels.spread(plan.to + at[kTo], plan.from + at[kFrom], plan.run, bytes,
+                   step_of(plan.loop.axis(1)));
   });
   return true;
 }
@@ -68,6 +79,11 @@ bool try_transpose(const CopyPlan& plan) {
 }  // namespace
 
 void copy_cell_by_cell(const CopyPlan& plan) {
+  if (plan.loop.rank == 1)
+    return copy_cells(plan.to, plan.from, plan.run, step_of(plan.loop.axes[0]));
+  if (plan.loop.rank == 2)
+    return copy_cells(plan.to, plan.from, plan.run, step_of(plan.loop.axes[0]),
+                      step_of(plan.loop.axes[1]));
   // The kernel takes two axes. If the source lies along another, that is the second.
   Loop<2> rest = plan.loop;
   const Step outer = step_of(rest.take(std::max(rest.fastest_axis(kFrom), 1)));
@@ -83,7 +99,8 @@ void copy_here(const CopyPlan& plan, Stores stores) {
     for_each_point(plan.loop, 0, [&](PerOperand<2> at) {
       copy_run(plan.to + at[kTo], plan.from + at[kFrom], plan.run, stores);
     });
-  } else if (!try_fill(plan, stores) && !try_shuffle(plan) && !try_transpose(plan)) {
+  } else if (plan.loop.count() < kFewCells ||
+             !(try_spread(plan, stores) || try_shuffle(plan) || try_transpose(plan))) {
     copy_cell_by_cell(plan);
   }
 }

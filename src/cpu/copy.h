@@ -20,9 +20,7 @@ void fill_here(const FillPlan& plan, Stores stores);
 
 /// Copies one run.
 inline void copy_run(std::byte* to, const std::byte* from, int64_t bytes, Stores stores) {
-  if (stores == Stores::kStreamed && bytes >= kLeastStreamed)
-    return move_kernels().stream(to, from, bytes);
-  copy_bytes(to, from, bytes);
+  bytes <= kShortRun ? copy_short(to, from, bytes) : move_kernels().copy(to, from, bytes, stores);
 }
 
 /// Copies one operand's elements within a tile to `buffer`, densely and in the tile's order.

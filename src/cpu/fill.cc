@@ -14,6 +14,13 @@ void fill_loop(std::byte* to, int64_t run, const Loop<1>& loop, const Pattern& p
     return for_each_point(
         loop, 0, [&](PerOperand<1> at) { kernels.fill(to + at[0], run, pattern, stores); });
   }
+  const auto [count, pitch] = loop.axes[0];
+  if (const auto kernel = move_kernels().fill_spaced;
+      kernel != nullptr && pitch[0] <= kWidestSpacing && count >= 16) {
+    return for_each_point(loop, 1, [&, runs = count, spacing = pitch[0]](PerOperand<1> at) {
+      kernel(to + at[0], run, spacing, runs, pattern);
+    });
+  }
   // Short runs are a copy whose source stands still.
   const std::array<Pattern, kShortRun / sizeof(Pattern)> source{pattern, pattern, pattern, pattern};
   CopyPlan plan(to, reinterpret_cast<const std::byte*>(source.data()), run);

@@ -1,66 +1,14 @@
 // Pack, concat, unpack, split and pack_padded.
 #include <algorithm>
-#include <array>
 
 #include "cpu/copy.h"
 #include "cpu/output.h"
-#include "cpu/walk.h"
+#include "cpu/planes.h"
 
 namespace tenon::detail::cpu {
 namespace {
 
-// Every part visits a block of the whole this big before any goes on, so it stays in L1.
-constexpr int64_t kBlockBytes = 16 << 10;
-
 int64_t bytes_of(const Region& region) { return region.shape.numel() * region.element_size(); }
-
-/// Alike parts whose cells take turns in the whole, as colour planes do in pixels, are the rows of
-/// a transpose.
-bool try_planes(const JoinPlan& plan, Options options) {
-  const size_t count = plan.parts.size();
-  if (!plan.alike_parts || count < 2 || plan.parts[0].shape.numel() < 8) return false;
-  const int64_t step = plan.length(plan.parts[0]) * plan.whole.byte_stride(plan.axis);
-  if (!can_transpose(step)) return false;
-  const CopyPlan first = plan.copy_of(plan.parts[0], 0);
-  const size_t part = plan.splitting ? CopyPlan::kTo : CopyPlan::kFrom;
-  const size_t whole = plan.splitting ? CopyPlan::kFrom : CopyPlan::kTo;
-  if (first.run != step || first.loop.axis(0).stride[part] != step) return false;
-  const int64_t part_origin = (plan.splitting ? first.to : first.from) - plan.parts[0].data;
-  std::byte* const whole_origin = plan.splitting ? const_cast<std::byte*>(first.from) : first.to;
-
-  constexpr int64_t kMostPlanes = 64;
-  const auto planes = static_cast<int64_t>(count);
-  const int64_t groups = divide_up(planes, kMostPlanes);
-  const MoveKernels& kernels = move_kernels();
-  const auto move_tile = [&](PerOperand<2> corner, const Loop<2>& tile) {
-    // A tile one cell wide has lost its innermost axis.
-    const bool has_row = tile.axis(0).stride == first.loop.axes[0].stride;
-    const int64_t length = has_row ? tile.axes[0].size : 1;
-    const int64_t pitch = first.loop.axes[0].stride[whole];
-    for_each_point(tile, has_row ? 1 : 0, [&](PerOperand<2> at) {
-      for (int64_t group = 0, begin = 0; group < groups; ++group) {
-        const int64_t size = (planes - begin) / (groups - group);
-        std::array<std::byte*, kMostPlanes> pointers;
-        for (size_t i = 0; i < static_cast<size_t>(size); ++i) {
-          pointers[i] = plan.parts[static_cast<size_t>(begin) + i].data + part_origin +
-                        corner[part] + at[part];
-        }
-        const SpacedRows pixels{whole_origin + corner[whole] + at[whole] + begin * step, pitch};
-        plan.splitting ? kernels.deinterleave({pointers.data()}, pixels, length, size, step)
-                       : kernels.interleave(pixels, {pointers.data()}, size, length, step);
-        begin += size;
-      }
-    });
-  };
-  const int64_t tasks = task_count(options.executor, bytes_of(plan.whole));
-  if (tasks == 1 && groups == 1) {
-    move_tile({}, first.loop);
-  } else {
-    const int64_t capacity = std::max(kBlockBytes * 16 / (planes * step), 4 * kCacheLine / step);
-    Tiles(first.loop, capacity).for_all(options.executor, tasks, move_tile);
-  }
-  return true;
-}
 
 /// When everything is dense the whole is a matrix, and each part is a band of its columns.
 class DenseJoin {
@@ -84,11 +32,13 @@ class DenseJoin {
  private:
   void move_rows(int64_t first, int64_t last) const {
     const auto parts = static_cast<int64_t>(plan_.parts.size());
-    if (pitch_ >= kLeastStreamed * parts) {
+    if (pitch_ >= kLeastStreamed * parts || last - first < 4) {
       for (; first < last; ++first) move_columns(first, 0, pitch_);
       return;
     }
-    const int64_t block = std::max<int64_t>(kBlockBytes / pitch_, 16);
+    // Every part visits a block of the whole before any goes on, so that the block stays in L1.
+    constexpr int64_t kBlockBytes = 4 << 10;
+    const int64_t block = std::max<int64_t>(kBlockBytes / pitch_, parts > 8 ? 32 : 8);
     for (; first < last; first += block) {
       const int64_t rows = std::min(block, last - first);
       std::byte* place = plan_.whole.data + first * pitch_;
@@ -96,7 +46,7 @@ class DenseJoin {
         const Region& part = plan_.parts[i];
         const int64_t width = plan_.length(part) * unit_;
         std::byte* const own = part.data + first * width;
-        if (width != 0 && own != place) {
+        if (width != 0 && part.data != plan_.whole.data) {
           plan_.splitting ? copy_cells(own, place, width, {rows, width, pitch_})
                           : copy_cells(place, own, width, {rows, pitch_, width});
         }
@@ -151,21 +101,16 @@ void pad_one(const PadPlan& plan, int64_t index, int64_t slot, Stores stores) {
 }  // namespace
 
 void join(const JoinPlan& plan, Options options) {
-  if (try_planes(plan, options)) return;
   const Output output(bytes_of(plan.whole), true, options);
+  if (try_planes(plan, output)) return;
   const Stores stores = output.stores();
-  if (plan.whole.dense && plan.dense_parts) return DenseJoin(plan, stores).run(output);
-
   const auto parts = static_cast<int64_t>(plan.parts.size());
+  if (plan.whole.dense && plan.dense_parts && parts > 1) return DenseJoin(plan, stores).run(output);
   if (parts < output.tasks())
     return plan.for_each_copy([&](const CopyPlan& piece) { copy(piece, options); });
   output.write(parts, 1, [&](int64_t first, int64_t last) {
-    int64_t start = 0;
-    for (int64_t i = 0; i < last; ++i) {
-      const Region& part = plan.parts[static_cast<size_t>(i)];
-      if (i >= first && !part.empty()) copy_here(plan.copy_of(part, start), stores);
-      start += plan.length(part);
-    }
+    plan.for_each_copy([&](const CopyPlan& piece) { copy_here(piece, stores); },
+                       static_cast<size_t>(first), static_cast<size_t>(last));
   });
 }
 

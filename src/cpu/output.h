@@ -14,18 +14,25 @@
 namespace tenon::detail::cpu {
 
 /// No output this small is split or streamed.
-inline constexpr int64_t kSmallOutput = int64_t{1} << 20;
+inline constexpr int64_t kSmallOutput = 512 << 10;
 
 int64_t last_level_cache_bytes();
 
+/// Makes this thread's streamed stores visible to others, in order with its later ones.
+inline void finish_stores([[maybe_unused]] Stores stores) {
+#if defined(__x86_64__)
+  if (stores == Stores::kStreamed) _mm_sfence();
+#endif
+}
+
 class Output {
  public:
-  /// A call that reads and writes more than the cache holds is better streamed, except to fresh
-  /// pages, which the system has just zeroed into the cache.
+  /// A copy is better streamed from a third of the cache's size, and a fill from twice it; but not
+  /// to fresh pages, which the system has just zeroed into the cache.
   Output(int64_t bytes, bool reads_as_much, Options options)
       : executor_(options.executor), tasks_(task_count(options.executor, bytes)) {
-    if (bytes > kSmallOutput && !options.fresh_output &&
-        bytes > last_level_cache_bytes() / (reads_as_much ? 2 : 1)) {
+    if (bytes > kSmallOutput && !(options.fresh_output && bytes >= kNeverRecycled) &&
+        bytes > last_level_cache_bytes() * (reads_as_much ? 1 : 6) / 3) {
       stores_ = Stores::kStreamed;
     }
   }
@@ -38,13 +45,14 @@ class Output {
   void write(int64_t count, int64_t grain, Work work) const {
     parallel_for(executor_, tasks_, count, grain, [&](int64_t begin, int64_t end) {
       work(begin, end);
-#if defined(__x86_64__)
-      if (stores_ == Stores::kStreamed) _mm_sfence();
-#endif
+      finish_stores(stores_);
     });
   }
 
  private:
+  // malloc reuses smaller blocks, so their pages are seldom fresh.
+  static constexpr int64_t kNeverRecycled = 30 << 20;
+
   Executor* executor_;
   int64_t tasks_;
   Stores stores_ = Stores::kCached;

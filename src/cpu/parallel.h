@@ -15,7 +15,7 @@ constexpr int64_t divide_up(int64_t a, int64_t b) { return (a - 1) / b + 1; }
 
 /// How many tasks to make of work that takes as long as copying `bytes`.
 inline int64_t task_count(Executor* executor, int64_t bytes) {
-  constexpr int64_t kLeastPerTask = int64_t{1} << 20;
+  constexpr int64_t kLeastPerTask = 512 << 10;
   // Several per thread, so that one that starts late still finishes with the others.
   constexpr int64_t kPerThread = 8;
   if (executor == nullptr || bytes < 2 * kLeastPerTask) return 1;

@@ -8,6 +8,7 @@
 #include "cpu/copy.h"
 #include "cpu/cpu.h"
 #include "cpu/float_modes.h"
+#include "cpu/output.h"
 #include "cpu/walk.h"
 #include "tenon/core/scalar.h"
 
@@ -22,7 +23,7 @@ using TileBuffer = std::array<std::byte, kTileBytes>;
 // A row this long is worth a kernel call of its own.
 constexpr int64_t kLongRow = 192;
 
-constexpr int64_t kNeverSplit = 1 << 15;
+constexpr int64_t kNeverSplit = 1 << 14;
 
 /// An input that is the same for a whole kernel call.
 PowInput repeated(const PowPlan::Input& input, int64_t offset, DType dtype) {
@@ -36,14 +37,15 @@ PowInput repeated(const PowPlan::Input& input, int64_t offset, DType dtype) {
 
 /// Runs the innermost axis of `loop`, along which the output is dense and each input is dense or
 /// repeated.
-void run_row(const PowPlan& plan, PowKernel kernel, const Loop<3>::Axis& row, PerOperand<3> at) {
+void run_row(const PowPlan& plan, PowKernel kernel, const Loop<3>::Axis& row, PerOperand<3> at,
+             Stores stores) {
   const auto input = [&](const PowPlan::Input& operand, size_t k) {
     return row.stride[k] == 0 && (row.size > 1 || operand.data == nullptr)
                ? repeated(operand, at[k], plan.dtype)
                : PowInput{operand.data + at[k], 0};
   };
-  kernel(plan.out + at[kOut], input(plan.base, kBase), input(plan.exponent, kExponent),
-         static_cast<size_t>(row.size));
+  kernel({plan.out + at[kOut], static_cast<size_t>(row.size), stores}, input(plan.base, kBase),
+         input(plan.exponent, kExponent));
 }
 
 /// Presents one input of successive tiles as dense or repeated.
@@ -85,8 +87,8 @@ class TileInput {
   tiles.for_each(first, last, [&](const PerOperand<3>& at, const Loop<3>& tile) {
     std::byte* const out = plan.out + at[kOut];
     const bool direct = tile.is_dense(kOut, element);
-    kernel(direct ? out : buffer.data(), base.read(at, tile), exponent.read(at, tile),
-           static_cast<size_t>(tile.count()));
+    kernel({direct ? out : buffer.data(), static_cast<size_t>(tile.count())}, base.read(at, tile),
+           exponent.read(at, tile));
     if (!direct) scatter(out, buffer.data(), element, tile, kOut);
   });
 }
@@ -108,20 +110,29 @@ int64_t cost_of(const PowPlan& plan) {
   const int64_t count = loop.count();
   const int64_t tasks =
       task_count(options.executor, std::min(count, INT64_MAX / 64) * cost_of(plan));
+  const bool in_place = plan.out == plan.base.data || plan.out == plan.exponent.data;
+  const Stores stores = in_place || row.size * element < 8 * kLeastStreamed
+                            ? Stores::kCached
+                            : Output(count * element, true, options).stores();
 
   if (by_rows && tasks == 1) {
     const DefaultFloatModes modes;
-    return for_each_point(loop, 1, [&](PerOperand<3> at) { run_row(plan, kernel, row, at); });
+    for_each_point(loop, 1, [&](PerOperand<3> at) { run_row(plan, kernel, row, at, stores); });
+    return finish_stores(stores);
   }
   if (by_rows) {
-    return Tiles(loop, std::min(row.size, count / tasks))
-        .for_all(options.executor, tasks, [&](PerOperand<3> at, const Loop<3>& tile) {
-          const DefaultFloatModes modes;
-          run_row(plan, kernel, tile.axis(0), at);
-        });
+    const Tiles tiles(loop, std::min(row.size, count / tasks));
+    return parallel_for(options.executor, tasks, tiles.count(), 1,
+                        [&](int64_t first, int64_t last) {
+                          const DefaultFloatModes modes;
+                          tiles.for_each(first, last, [&](PerOperand<3> at, const Loop<3>& tile) {
+                            run_row(plan, kernel, tile.axis(0), at, stores);
+                          });
+                          finish_stores(stores);
+                        });
   }
   const int across = std::max(loop.fastest_axis(kBase), loop.fastest_axis(kExponent));
-  const Tiles tiles(loop, kTileBytes / element, across, kCacheLine / element);
+  const Tiles tiles(loop, kTileBytes / element, across, 2 * kCacheLine / element);
   parallel_for(options.executor, tasks, tiles.count(), 1,
                [&](int64_t first, int64_t last) { run_tiles(plan, kernel, tiles, first, last); });
 }
@@ -132,8 +143,8 @@ void pow(const PowPlan& plan, Options options) {
   const PowKernel kernel = pow_kernel(plan.dtype);
   if (plan.flat_count == 0 || plan.flat_count > kNeverSplit) return run_any(plan, kernel, options);
   const DefaultFloatModes modes;
-  kernel(plan.out, {plan.base.data, plan.base.scalar}, {plan.exponent.data, plan.exponent.scalar},
-         static_cast<size_t>(plan.flat_count));
+  kernel({plan.out, static_cast<size_t>(plan.flat_count)}, {plan.base.data, plan.base.scalar},
+         {plan.exponent.data, plan.exponent.scalar});
 }
 
 }  // namespace tenon::detail::cpu

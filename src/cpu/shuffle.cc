@@ -35,7 +35,7 @@ struct Pixel {
 
 bool try_shuffle(const CopyPlan& plan) {
   // Building the table takes as long as copying this many cells.
-  constexpr int64_t kLeastCells = 128;
+  constexpr int64_t kLeastCells = 192;
   const auto kernel = move_kernels().shuffle;
   if (kernel == nullptr || plan.run > kWidth / 2 || plan.loop.count() < kLeastCells) return false;
   const Pixel pixel(plan);
@@ -64,13 +64,14 @@ bool try_shuffle(const CopyPlan& plan) {
   for_each_point(rest.loop, 0, [&](PerOperand<2> at) {
     for (int64_t i = 0; i < plan.run; ++i) shuffle.pick(at[kTo] + i, at[kFrom] + i - origin);
   });
-  rest.loop.axes[pixel.rank].size = pixels - groups * group;
   for_each_point(plan.loop, pixel.rank + 1, [&](PerOperand<2> at) {
     kernel(plan.to + at[kTo], plan.from + at[kFrom] + origin, groups, shuffle);
-    rest.to = plan.to + at[kTo] + groups * shuffle.to_step;
-    rest.from = plan.from + at[kFrom] + groups * shuffle.from_step;
-    copy_cell_by_cell(rest);
   });
+  rest.to += groups * shuffle.to_step;
+  rest.from += groups * shuffle.from_step;
+  rest.loop.rank = plan.loop.rank;
+  rest.loop.axes[pixel.rank].size = pixels - groups * group;
+  copy_cell_by_cell(rest);
   return true;
 }
 

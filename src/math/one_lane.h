@@ -81,6 +81,7 @@ TENON_TABLE Tables<T> kTables;
 
 template <PowTable kTable, class T, class Index>
 TENON_LANES Split<T> lookup(Tag<T> /*d*/, Index index) {
+  index %= Tables<T>::kSize;
   return kTable == PowTable::kLog2 ? kTables<T>.log2[index] : kTables<T>.exp2[index];
 }
 

@@ -12,15 +12,6 @@ using namespace detail;
 // Outputs are compared in pairs, so only a list this short is checked for overlap within itself.
 constexpr size_t kMostOutputsCompared = 32;
 
-[[gnu::always_inline]] inline bool are_alike(const Region& a, const Region& b) {
-  if (a.dtype != b.dtype || a.device != b.device || a.shape.raw() != b.shape.raw()) return false;
-  if (a.dense && b.dense) return true;
-  bool alike = a.valid && b.valid;
-  for (int axis = 0; alike && axis < a.rank(); ++axis)
-    alike = a.byte_stride(axis) == b.byte_stride(axis);
-  return alike;
-}
-
 /// One call of pack, concat, unpack or split.
 template <const JoinKind& kKind>
 class JoinCall {

@@ -2,13 +2,25 @@
 // part's place on demand, so that no number of parts needs memory.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include "plan/plans.h"
 #include "tenon/core/view_list.h"
 
 namespace tenon::detail {
+
+/// Whether two valid regions differ only in where they start.
+[[gnu::always_inline]] inline bool are_alike(const Region& a, const Region& b) {
+  if (a.dtype != b.dtype || a.device != b.device || a.shape.raw() != b.shape.raw()) return false;
+  if (a.dense && b.dense) return true;
+  bool alike = a.valid && b.valid;
+  for (int axis = 0; alike && axis < a.rank(); ++axis)
+    alike = a.byte_stride(axis) == b.byte_stride(axis);
+  return alike;
+}
 
 /// Pack, concat, unpack and split: `parts` lie end to end along `axis` of `whole`.
 /// The whole is not empty, but a part may be.
@@ -44,13 +56,29 @@ struct JoinPlan {
     return plan;
   }
 
-  /// Calls visit(CopyPlan) for each part that is not empty.
+  /// Calls visit(CopyPlan) for each part in [first, last) that is not empty.
   template <class Visit>
-  void for_each_copy(Visit visit) const {
+  void for_each_copy(Visit visit, size_t first = 0, size_t last = SIZE_MAX) const {
+    last = std::min(last, parts.size());
     int64_t start = 0;
-    for (size_t i = 0; i < parts.size(); ++i) {
-      if (!parts[i].empty()) visit(copy_of(parts[i], start));
-      start += length(parts[i]);
+    for (size_t i = 0; i < first; ++i) start += length(parts[i]);
+    for (size_t i = first; i < last;) {
+      const Region& model = parts[i];
+      if (model.empty()) {
+        start += length(parts[i++]);
+        continue;
+      }
+      // A row of alike parts shares one plan, moved along.
+      CopyPlan plan = copy_of(model, start);
+      std::byte* const to = plan.to;
+      const std::byte* const from = plan.from;
+      const int64_t step = length(model) * whole.byte_stride(axis);
+      for (int64_t n = 0; i < last && (n == 0 || are_alike(parts[i], model)); ++n, ++i) {
+        plan.to = splitting ? parts[i].data + (to - model.data) : to + n * step;
+        plan.from = splitting ? from + n * step : parts[i].data + (from - model.data);
+        visit(std::as_const(plan));
+        start += length(model);
+      }
     }
   }
 
@@ -93,15 +121,16 @@ struct PadPlan {
     // Piece `cut` lies within the part on earlier axes, past it on that one, and anywhere on later.
     for (int cut = 0; cut < part.rank(); ++cut) {
       if (part.size(cut) < whole.size(cut + 1)) {
-        Loop<1> loop;
+        const int64_t offset =
+            start * whole.byte_stride(0) + part.size(cut) * whole.byte_stride(cut + 1);
+        FillPlan plan(whole.data + offset, whole.element_size(), padding);
         for (int axis = part.rank() - 1; axis >= 0; --axis) {
           const int64_t skipped = axis == cut ? part.size(axis) : 0;
           const int64_t size = axis < cut ? part.size(axis) : whole.size(axis + 1) - skipped;
-          loop.add({size, {whole.byte_stride(axis + 1)}});
+          plan.loop.add({size, {whole.byte_stride(axis + 1)}});
         }
-        const int64_t offset =
-            start * whole.byte_stride(0) + part.size(cut) * whole.byte_stride(cut + 1);
-        fill(FillPlan(whole.data + offset, whole.element_size(), loop, padding));
+        plan.simplify();
+        fill(std::as_const(plan));
       }
       if (part.size(cut) == 0) break;
     }

@@ -57,14 +57,22 @@ struct ScanPlan {
 
 /// Writes `pattern` over a run of bytes at each point of the loop. Strides are positive.
 struct FillPlan {
-  FillPlan(std::byte* first, int64_t element, const Loop<1>& elements, const Pattern& value)
-      : to(first), run(element), pattern(value), loop(elements) {
-    to += loop.follow_first_operand()[0];
-    if (loop.axis(0).stride[0] == run) run *= loop.take(0).size;
+  /// A single run.
+  FillPlan(std::byte* first, int64_t bytes, const Pattern& value)
+      : to(first), run(bytes), pattern(value) {}
+
+  FillPlan(const Region& out, const Pattern& value) : FillPlan(out.data, out.above, value) {
+    if (out.dense) return;
+    run = out.element_size();
+    for (int axis = out.rank() - 1; axis >= 0; --axis)
+      loop.add({out.size(axis), {out.byte_stride(axis)}});
+    simplify();
   }
 
-  FillPlan(const Region& out, const Pattern& value) : to(out.data), run(out.above), pattern(value) {
-    if (!out.dense) *this = {out.data, out.element_size(), row_major_loop(out), value};
+  /// Call it after adding axes to the loop.
+  void simplify() {
+    to += loop.follow_first_operand()[0];
+    if (loop.rank > 0 && loop.axes[0].stride[0] == run) run *= loop.take(0).size;
   }
 
   std::byte* to;

@@ -33,6 +33,8 @@ double oracle(double x, double y) {
   if (y == 2) return x * x;
   if (y == 3) return x * x * x;
   if (y == -1) return 1 / x;
+  if (y == -2) return 1 / (x * x);
+  if (y == -0.5 && x > 0) return 1 / std::sqrt(x);
   if (x < 0 && std::isfinite(x) && y != std::trunc(y)) return NAN;
   return y == 0.5 && x > 0 ? std::sqrt(x) : std::pow(x, y);
 }

@@ -28,7 +28,7 @@ enum class Place {
 };
 inline constexpr int kPlaces = static_cast<int>(Place::kMixed) + 1;
 
-inline constexpr std::array kShortcutExponents{0.0, 1.0, 2.0, 3.0, -1.0, 0.5};
+inline constexpr std::array kShortcutExponents{0.0, 1.0, 2.0, 3.0, 0.5, -1.0, -2.0, -0.5};
 
 struct PowSamples {
   Bytes bases;

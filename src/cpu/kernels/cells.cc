@@ -4,16 +4,19 @@
 #include <array>
 #include <bit>
 #include <cstdlib>
-#include <utility>
 
 namespace tenon::detail::cpu {
 namespace {
 
-using Kernel = void (*)(std::byte*, const std::byte*, int64_t, Step, Step);
+using Kernel = void (*)(std::byte*, const std::byte*, int64_t, const Step&, const Step&);
 
 /// For cells of kSize bytes if kExact, and otherwise of up to twice that. A size of 0 is any.
 template <int64_t kSize, bool kExact>
-void copy_grid(std::byte* to, const std::byte* from, int64_t bytes, Step inner, Step outer) {
+void copy_grid(std::byte* to, const std::byte* from, int64_t bytes, const Step& inner_axis,
+               const Step& outer_axis) {
+  // Copies, because the compiler must assume that storing bytes changes them.
+  const Step inner = inner_axis;
+  const Step outer = outer_axis;
   for (int64_t j = 0; j < outer.count; ++j) {
     std::byte* const row_to = to + j * outer.to;
     const std::byte* const row_from = from + j * outer.from;
@@ -48,14 +51,15 @@ Kernel kernel_for(int64_t bytes) {
 
 }  // namespace
 
-void copy_cells(std::byte* to, const std::byte* from, int64_t bytes, Step step) {
+void copy_cells(std::byte* to, const std::byte* from, int64_t bytes, const Step& step) {
   kernel_for(bytes)(to, from, bytes, step, {1, 0, 0});
 }
 
-void copy_cells(std::byte* to, const std::byte* from, int64_t bytes, Step inner, Step outer) {
+void copy_cells(std::byte* to, const std::byte* from, int64_t bytes, const Step& inner,
+                const Step& outer) {
   const Kernel kernel = kernel_for(bytes);
   constexpr int64_t kShortAxis = 8;
-  constexpr int64_t kStrip = 64;
+
   const bool is_short = inner.count < kShortAxis && outer.count > inner.count && bytes < kCacheLine;
   const bool is_crosswise =
       outer.from != 0 && std::abs(outer.from) < std::abs(inner.from) && bytes < 4 * kCacheLine;
@@ -63,10 +67,12 @@ void copy_cells(std::byte* to, const std::byte* from, int64_t bytes, Step inner,
 
   // Goes in strips narrow enough that the lines which one pass touches are still there for the
   // next.
-  if (is_short) std::swap(inner, outer);
-  for (int64_t first = 0; first < inner.count; first += kStrip) {
-    const Step strip{std::min(kStrip, inner.count - first), inner.to, inner.from};
-    kernel(to + first * inner.to, from + first * inner.from, bytes, strip, outer);
+  const int64_t strip_length = bytes < 16 ? 64 : 16;
+  const Step& along = is_short ? outer : inner;
+  for (int64_t first = 0; first < along.count; first += strip_length) {
+    const Step strip{std::min(strip_length, along.count - first), along.to, along.from};
+    kernel(to + first * along.to, from + first * along.from, bytes, strip,
+           is_short ? inner : outer);
   }
 }
 

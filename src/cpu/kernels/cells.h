@@ -43,7 +43,8 @@ struct Step {
 };
 
 /// Copies a cell of `bytes` at each point of two axes, in whatever order suits the cache.
-void copy_cells(std::byte* to, const std::byte* from, int64_t bytes, Step inner, Step outer);
-void copy_cells(std::byte* to, const std::byte* from, int64_t bytes, Step step);
+void copy_cells(std::byte* to, const std::byte* from, int64_t bytes, const Step& inner,
+                const Step& outer);
+void copy_cells(std::byte* to, const std::byte* from, int64_t bytes, const Step& step);
 
 }  // namespace tenon::detail::cpu

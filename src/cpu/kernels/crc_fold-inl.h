@@ -161,6 +161,12 @@ struct Hybrid {
     if (bytes >= kWorthStreams) return extend_long(~crc, from, bytes);
     Vector sum = load(from) ^ first_word(~crc);
     size_t done = kVector;
+    for (; done + 3 * kVector <= bytes; done += 3 * kVector) {
+      // Only the outermost fold waits for the sum.
+      const Vector last_two =
+          fold_by<kVector>(load(from + done + kVector), load(from + done + 2 * kVector));
+      sum = fold_by<3 * kVector>(sum, fold_by<2 * kVector>(load(from + done), last_two));
+    }
     for (; done + kVector <= bytes; done += kVector) sum = fold_by<kVector>(sum, load(from + done));
     return ~serial(reduce(sum), from + done, bytes - done);
   }

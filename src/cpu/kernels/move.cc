@@ -41,7 +41,12 @@ void transpose(To to, From from, int64_t rows, int64_t columns, int64_t cell) {
   }
 }
 
-constexpr MoveKernels kKernels{fill, copy_bytes, nullptr, transpose, transpose, transpose};
+void copy(std::byte* to, const std::byte* from, int64_t bytes, Stores /*stores*/) {
+  copy_bytes(to, from, bytes);
+}
+
+constexpr MoveKernels kKernels{fill,    copy,      nullptr,   nullptr,
+                               nullptr, transpose, transpose, transpose};
 
 #else
 
@@ -66,11 +71,15 @@ int64_t to_boundary(const std::byte* p) {
   return kAlignment - static_cast<int64_t>(reinterpret_cast<uintptr_t>(p) % kAlignment);
 }
 
+HWY_INLINE Vec<Bytes> vector_of(const Pattern& pattern) {
+  const Repartition<uint64_t, Bytes> words;
+  return BitCast(Bytes(), OddEven(Set(words, pattern[1]), Set(words, pattern[0])));
+}
+
 void fill(std::byte* to, int64_t bytes, const Pattern& pattern, Stores stores) {
   if (bytes < kVector) return fill_by_pattern(to, bytes, pattern);
   const Bytes d;
-  const Repartition<uint64_t, Bytes> words;
-  const auto ends = BitCast(d, OddEven(Set(words, pattern[1]), Set(words, pattern[0])));
+  const auto ends = vector_of(pattern);
   store(ends, to);
   store(ends, to + bytes - kVector);
 
@@ -85,8 +94,58 @@ void fill(std::byte* to, int64_t bytes, const Pattern& pattern, Stores stores) {
       for (int64_t k = 0; k < kCacheLine; k += kVector) Stream(body, d, out + i + k);
     }
   }
+#if HWY_ARCH_X86_64
+  // Past L2, the string instruction is faster: it does not read the lines that it overwrites.
+  if (constexpr int64_t kBeyondL2 = 1 << 20; bytes - i >= kBeyondL2 && pattern[0] == pattern[1]) {
+    const uint64_t word = std::rotr(pattern[0], static_cast<int>(8 * (i % 8)));
+    uint8_t* next = out + i;
+    int64_t words = (bytes - i) / 8;
+    asm volatile("rep stosq" : "+D"(next), "+c"(words) : "a"(word) : "memory");
+    return;
+  }
+#endif
 #pragma GCC unroll 4
   for (; i < bytes - kVector; i += kVector) Store(body, d, out + i);
+}
+
+void fill_spaced(std::byte* to, int64_t run, int64_t pitch, int64_t count, const Pattern& pattern) {
+  const Bytes d;
+  const int64_t group = kVector / pitch;
+  uint64_t bits = 0;
+  for (int64_t i = 0; i < group; ++i) bits |= ((uint64_t{1} << run) - 1) << (i * pitch);
+  const auto wanted = LoadMaskBits(d, reinterpret_cast<const uint8_t*>(&bits));
+  const auto value = vector_of(pattern);
+  auto* out = reinterpret_cast<uint8_t*>(to);
+  for (; count > group; count -= group, out += group * pitch) BlendedStore(value, wanted, d, out);
+  BlendedStore(value, And(wanted, FirstN(d, static_cast<size_t>(count * pitch))), d, out);
+}
+
+template <class D>
+void spread_with(D d, std::byte* to, const std::byte* from, int64_t bytes, Step step) {
+  constexpr auto kWidth = static_cast<int64_t>(sizeof(Vec<D>));
+  for (int64_t row = 0; row < step.count; ++row) {
+    TFromD<D> cell = 0;
+    std::memcpy(&cell, from + row * step.from, sizeof cell);
+    std::byte* const line = to + row * step.to;
+    for (int64_t i = 0; i < bytes - kWidth; i += kWidth) store(Set(d, cell), line + i);
+    store(Set(d, cell), line + bytes - kWidth);
+  }
+}
+
+/// Calls visit(T()) with the unsigned type of 1, 2, 4 or 8 bytes.
+template <class Visit>
+HWY_INLINE void with_cell_type(int64_t cell, Visit visit) {
+  if (cell == 1) return visit(uint8_t());
+  if (cell == 2) return visit(uint16_t());
+  if (cell == 4) return visit(uint32_t());
+  visit(uint64_t());
+}
+
+void spread(std::byte* to, const std::byte* from, int64_t cell, int64_t bytes, const Step& step) {
+  with_cell_type(cell, [&]<class T>(T) HWY_ATTR {
+    bytes < kVector ? spread_with(Full128<T>(), to, from, bytes, step)
+                    : spread_with(ScalableTag<T>(), to, from, bytes, step);
+  });
 }
 
 void stream(std::byte* to, const std::byte* from, int64_t bytes) {
@@ -100,11 +159,27 @@ void stream(std::byte* to, const std::byte* from, int64_t bytes) {
   copy_bytes(to + i, from + i, bytes - i);
 }
 
+void copy(std::byte* to, const std::byte* from, int64_t bytes, Stores stores) {
+  if (stores == Stores::kStreamed && bytes >= kLeastStreamed) return stream(to, from, bytes);
+  // memcpy turns to the string instruction early, which is slow to start and pays only past L1.
+  if (constexpr int64_t kWithinL1 = 16 << 10; bytes > kWithinL1) return copy_bytes(to, from, bytes);
+  const Bytes d;
+  store(load(d, from), to);
+#pragma GCC unroll 4
+  for (int64_t i = to_boundary<kVector>(to); i < bytes - kVector; i += kVector)
+    store(load(d, from + i), to + i);
+  store(load(d, from + bytes - kVector), to + bytes - kVector);
+}
+
 template <size_t... kLoad>
 void shuffle_with(std::byte* to, const std::byte* from, int64_t steps, const Shuffle& plan,
                   std::index_sequence<kLoad...> /*loads*/) {
   const Block d;
-  const Vec<Block> picks[] = {LoadU(d, plan.picks[kLoad].data())...};
+  const auto all = LoadU(d, plan.picks.data());
+  const auto within = all & Set(d, 15);
+  const auto nothing = Set(d, 0x80);
+  const Vec<Block> picks[] = {
+      IfThenElse(ShiftRight<4>(all) == Set(d, uint8_t{kLoad}), within, nothing)...};
   const int64_t to_step = plan.to_step;
   const int64_t from_step = plan.from_step;
 #pragma GCC unroll 2
@@ -122,7 +197,10 @@ void shuffle(std::byte* to, const std::byte* from, int64_t steps, const Shuffle&
 
 #include "cpu/kernels/transpose-inl.h"
 
-constexpr MoveKernels kKernels{fill, stream, shuffle, transpose, transpose, transpose};
+// Only AVX-512 can store single bytes under a mask.
+constexpr MoveKernels kKernels{
+    fill,      copy,      shuffle,  spread, HWY_TARGET == HWY_AVX3 ? fill_spaced : nullptr,
+    transpose, transpose, transpose};
 
 #endif
 

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "cpu/kernels/cells.h"
 #include "cpu/kernels/isa.h"
 
 namespace tenon::detail::cpu {
@@ -15,6 +16,8 @@ enum class Stores { kCached, kStreamed };
 /// A shorter run is never streamed: too much of it would be partial cache lines.
 inline constexpr int64_t kLeastStreamed = 512;
 
+inline constexpr int64_t kWidestSpacing = 21;
+
 /// Makes each vector of output from a few consecutive vectors of input.
 struct Shuffle {
   static constexpr int64_t kWidth = 16;
@@ -22,16 +25,13 @@ struct Shuffle {
 
   /// Has byte `to` of the output come from byte `from` of the input.
   void pick(int64_t to, int64_t from) {
-    for (size_t load = 0; load < kMostLoads; ++load) {
-      const bool holds = static_cast<size_t>(from / kWidth) == load;
-      picks[load][static_cast<size_t>(to)] = holds ? static_cast<uint8_t>(from % kWidth) : 0x80;
-    }
+    picks[static_cast<size_t>(to)] = static_cast<uint8_t>(from);
   }
 
   int64_t loads;
   int64_t to_step;
   int64_t from_step;
-  std::array<std::array<uint8_t, kWidth>, kMostLoads> picks = {};
+  std::array<uint8_t, kWidth> picks = {};
 };
 
 /// The rows of a matrix, evenly spaced.
@@ -62,10 +62,16 @@ using Transpose = void (*)(To to, From from, int64_t rows, int64_t columns, int6
 struct MoveKernels {
   /// `bytes` is a multiple of the pattern's period.
   void (*fill)(std::byte* to, int64_t bytes, const std::array<uint64_t, 2>& pattern, Stores);
-  /// Copies at least kLeastStreamed bytes around the cache.
-  void (*stream)(std::byte* to, const std::byte* from, int64_t bytes);
-  /// Null without vectors.
+  /// `bytes` is more than kShortRun.
+  void (*copy)(std::byte* to, const std::byte* from, int64_t bytes, Stores);
+
+  // Each of these is null where the instruction set lacks what it needs.
   void (*shuffle)(std::byte* to, const std::byte* from, int64_t steps, const Shuffle&);
+  /// At each step, repeats a cell of 1, 2, 4 or 8 bytes over `bytes`, which is at least 16.
+  void (*spread)(std::byte* to, const std::byte* from, int64_t cell, int64_t bytes, const Step&);
+  /// Fills `count` runs that start `pitch` apart, up to kWidestSpacing, and nothing between them.
+  void (*fill_spaced)(std::byte* to, int64_t run, int64_t pitch, int64_t count,
+                      const std::array<uint64_t, 2>& pattern);
 
   Transpose<SpacedRows, SpacedRows> transpose;
   Transpose<SpacedRows, ListedRows> interleave;

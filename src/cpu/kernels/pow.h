@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "cpu/kernels/isa.h"
+#include "cpu/kernels/move.h"
 #include "tenon/core/dtype.h"
 
 namespace tenon::detail::cpu {
@@ -16,8 +17,14 @@ struct PowInput {
   uint64_t repeated;
 };
 
-/// `out` may be either input. `count` is positive.
-using PowKernel = void (*)(void* out, PowInput base, PowInput exponent, size_t count);
+/// One or more dense elements. They may be those of either input.
+struct PowOutput {
+  void* data;
+  size_t count;
+  Stores stores = Stores::kCached;  // A hint, taken by the kernels that memory holds back.
+};
+
+using PowKernel = void (*)(const PowOutput& out, PowInput base, PowInput exponent);
 
 struct PowKernels {
   // Wrapping arithmetic is the same for signed integers, whose exponents are not negative.

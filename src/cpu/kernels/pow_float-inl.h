@@ -117,7 +117,7 @@ HWY_NOINLINE void pow_block(T* out, Source<T> x, Source<T> y, size_t count) {
   }
 }
 
-enum class Shortcut { kOne, kSame, kSquare, kCube, kInverse, kRoot };
+enum class Shortcut { kOne, kSame, kSquare, kCube, kRoot, kInverse, kInverseSquare, kInverseRoot };
 
 template <Shortcut kShortcut, class D, class V>
 HWY_INLINE V shortcut(D d, V x) {
@@ -127,6 +127,9 @@ HWY_INLINE V shortcut(D d, V x) {
   if constexpr (kShortcut == Shortcut::kSquare) return with_plain_nan(d, x * x);
   if constexpr (kShortcut == Shortcut::kCube) return with_plain_nan(d, cube(d, x));
   if constexpr (kShortcut == Shortcut::kInverse) return with_plain_nan(d, one / x);
+  if constexpr (kShortcut == Shortcut::kInverseSquare)
+    return with_plain_nan(d, inverse_square(d, x));
+  if constexpr (kShortcut == Shortcut::kInverseRoot) return with_plain_nan(d, inverse_root(d, x));
   if constexpr (kShortcut == Shortcut::kRoot) return with_plain_nan(d, root(d, x));
 }
 
@@ -154,12 +157,14 @@ HWY_INLINE bool try_unguarded(T* out, const T* in) {
 }
 
 template <Shortcut kShortcut, class T>
-HWY_NOINLINE void pow_shortcut(T* out, Source<T> x, size_t count) {
+HWY_NOINLINE void pow_shortcut(T* out, Source<T> x, size_t count, Stores stores) {
   const ScalableTag<T> d;
   constexpr size_t kStep = MaxLanes(d);
   // These are bound by stores, so it pays to align them.
   size_t i = std::min(count, (0 - reinterpret_cast<uintptr_t>(out)) / sizeof(T) % kStep);
   if (i > 0) store_first(shortcut<kShortcut>(d, x.first(i)), d, out, i);
+  for (; stores == Stores::kStreamed && i + kStep <= count; i += kStep)
+    Stream(shortcut<kShortcut>(d, x[i]), d, out + i);
   for (; i + kStep <= count; i += kStep) {
     if constexpr (kShortcut == Shortcut::kSquare || kShortcut == Shortcut::kCube) {
       // One vector is left for the guarded formula, so that the loop always moves on.
@@ -173,20 +178,23 @@ HWY_NOINLINE void pow_shortcut(T* out, Source<T> x, size_t count) {
 }
 
 template <class T>
-void pow_float(void* to, PowInput base, PowInput exponent, size_t count) {
+void pow_float(const PowOutput& to, PowInput base, PowInput exponent) {
+  const size_t count = to.count;
   const ScalableTag<T> d;
   constexpr size_t kStep = MaxLanes(d);
-  T* const out = static_cast<T*>(to);
+  T* const out = static_cast<T*>(to.data);
   HWY_ALIGN T room[2 * kStep];
   const auto x = Source<T>::of(base, room);
   if (exponent.data == nullptr) {
     const T y = repeated_value<T>(exponent);
-    if (y == 2) return pow_shortcut<Shortcut::kSquare>(out, x, count);
-    if (y == T{0.5}) return pow_shortcut<Shortcut::kRoot>(out, x, count);
-    if (y == 3) return pow_shortcut<Shortcut::kCube>(out, x, count);
-    if (y == -1) return pow_shortcut<Shortcut::kInverse>(out, x, count);
-    if (y == 1) return pow_shortcut<Shortcut::kSame>(out, x, count);
-    if (y == 0) return pow_shortcut<Shortcut::kOne>(out, x, count);
+    if (y == 2) return pow_shortcut<Shortcut::kSquare>(out, x, count, to.stores);
+    if (y == T{0.5}) return pow_shortcut<Shortcut::kRoot>(out, x, count, to.stores);
+    if (y == 3) return pow_shortcut<Shortcut::kCube>(out, x, count, to.stores);
+    if (y == -1) return pow_shortcut<Shortcut::kInverse>(out, x, count, to.stores);
+    if (y == -2) return pow_shortcut<Shortcut::kInverseSquare>(out, x, count, to.stores);
+    if (y == T{-0.5}) return pow_shortcut<Shortcut::kInverseRoot>(out, x, count, to.stores);
+    if (y == 1) return pow_shortcut<Shortcut::kSame>(out, x, count, to.stores);
+    if (y == 0) return pow_shortcut<Shortcut::kOne>(out, x, count, to.stores);
   }
   const auto y = Source<T>::of(exponent, room + kStep);
   // The last vector, whole or not, goes in one pass: for a tiny call that is all there is.
@@ -239,7 +247,8 @@ HWY_INLINE PowInput widen(PowInput input, size_t start, size_t count, float* roo
 }
 
 template <class Half>
-void pow_half(void* to, PowInput base, PowInput exponent, size_t count) {
+void pow_half(const PowOutput& to, PowInput base, PowInput exponent) {
+  const size_t count = to.count;
   const Floats d;
   constexpr size_t kBatch = 4 * kBlock;
   HWY_ALIGN float x[kBatch];
@@ -247,9 +256,9 @@ void pow_half(void* to, PowInput base, PowInput exponent, size_t count) {
   HWY_ALIGN float result[kBatch];
   for (size_t start = 0; start < count; start += kBatch) {
     const size_t size = std::min(kBatch, count - start);
-    pow_float<float>(result, widen<Half>(base, start, size, x),
-                     widen<Half>(exponent, start, size, y), size);
-    uint16_t* const out = static_cast<uint16_t*>(to) + start;
+    pow_float<float>({result, size}, widen<Half>(base, start, size, x),
+                     widen<Half>(exponent, start, size, y));
+    uint16_t* const out = static_cast<uint16_t*>(to.data) + start;
     size_t i = 0;
     for (; i + Lanes(d) <= size; i += Lanes(d))
       StoreU(Half::narrow(Load(d, result + i)), Halves(), out + i);

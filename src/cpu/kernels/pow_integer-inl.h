@@ -39,11 +39,12 @@ HWY_INLINE void integer_power(D d, Vec<D> (&x)[kCount], const Vec<D> (&y)[kCount
 }
 
 template <class T>
-void pow_integer(void* to, PowInput base, PowInput exponent, size_t count) {
+void pow_integer(const PowOutput& to, PowInput base, PowInput exponent) {
+  const size_t count = to.count;
   using D = ScalableTag<T>;
   const D d;
   constexpr size_t kStep = MaxLanes(d);
-  T* const out = static_cast<T*>(to);
+  T* const out = static_cast<T*>(to.data);
   HWY_ALIGN T room[2 * kStep];
   const auto x = Source<T>::of(base, room);
   const auto y = Source<T>::of(exponent, room + kStep);

@@ -26,9 +26,9 @@ template <class Working>
 }
 
 template <class Stored, class Working = Stored>
-void pow_each(void* out, PowInput base, PowInput exponent, size_t count) {
-  for (size_t i = 0; i < count; ++i) {
-    static_cast<Stored*>(out)[i] =
+void pow_each(const PowOutput& out, PowInput base, PowInput exponent) {
+  for (size_t i = 0; i < out.count; ++i) {
+    static_cast<Stored*>(out.data)[i] =
         Stored(power(read<Working, Stored>(base, i), read<Working, Stored>(exponent, i)));
   }
 }

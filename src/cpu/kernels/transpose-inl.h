@@ -72,11 +72,16 @@ HWY_NOINLINE void transpose_tiles(D d, To to, From from, int64_t rows, int64_t c
   constexpr int64_t kSide = kBlockCells<TFromD<D>>;
   // Both sides use several whole cache lines of each row before they move on.
   constexpr int64_t kPatch = std::max<int64_t>(256 / sizeof(TFromD<D>), 64);
+  constexpr int64_t kLine = kCacheLine / sizeof(TFromD<D>);
   for (int64_t top = 0; top < rows; top += kPatch) {
     const int64_t bottom = std::min(top + kPatch, rows);
-    for (int64_t j = 0; j < columns; j += kSide) {
+    for (int64_t left = 0; left < columns; left += kLine) {
+      const int64_t right = std::min(left + kLine, columns);
       for (int64_t i = top; i < bottom; i += kLanes<D>) {
-        transpose_tile(d, to, from, std::min(i, rows - kLanes<D>), std::min(j, columns - kSide));
+        // A line is used up at once, since rows a power of two apart evict each other.
+        for (int64_t j = left; j < right; j += kSide) {
+          transpose_tile(d, to, from, std::min(i, rows - kLanes<D>), std::min(j, columns - kSide));
+        }
       }
     }
   }
@@ -163,10 +168,7 @@ void transpose_as(To to, From from, int64_t rows, int64_t columns) {
 
 template <class To, class From>
 void transpose(To to, From from, int64_t rows, int64_t columns, int64_t cell) {
-  if (cell == 1) return transpose_as<uint8_t>(to, from, rows, columns);
-  if (cell == 2) return transpose_as<uint16_t>(to, from, rows, columns);
-  if (cell == 4) return transpose_as<uint32_t>(to, from, rows, columns);
-  transpose_as<uint64_t>(to, from, rows, columns);
+  with_cell_type(cell, [&]<class T>(T) HWY_ATTR { transpose_as<T>(to, from, rows, columns); });
 }
 
 // NOLINTEND(misc-definitions-in-headers)

@@ -33,7 +33,7 @@ Status checksum_into_aligned(const Stream& stream, std::byte* out, const ScanPla
   const int64_t bytes = plan.count * plan.element;
   const uint64_t of_zeros = ~crc_advance(~uint32_t{0}, static_cast<uint64_t>(bytes));
   const uint64_t twice = of_zeros << 32 | of_zeros;
-  TENON_TRY(fill(stream, FillPlan(out, sizeof(uint32_t), {}, {twice, twice})));
+  TENON_TRY(fill(stream, FillPlan(out, sizeof(uint32_t), {twice, twice})));
   if (!plan.dense()) return add_stretch(stream, out, plan.from, plan.element, plan.loop, 0);
 
   const int64_t head = std::min<int64_t>(bytes, -misalignment(plan.from) % kVectorBytes);

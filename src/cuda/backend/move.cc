@@ -27,7 +27,9 @@ Status fill(const Stream& stream, const FillPlan& plan) {
 
 Status copy(const Stream& stream, const CopyPlan& plan) {
   if (is_fill(plan)) {
-    const FillPlan places(plan.to, plan.run, loop_of(plan.loop, CopyPlan::kTo), {});
+    FillPlan places(plan.to, plan.run, {});
+    places.loop = loop_of(plan.loop, CopyPlan::kTo);
+    places.simplify();
     return fill_with(stream, places, {{}, plan.from, static_cast<uint32_t>(plan.run)});
   }
   Mover mover(stream);

@@ -80,15 +80,11 @@ def draw_chart(sections: dict[str, list[Row]], paths: Iterable[Path]) -> None:
     height = max(map(len, columns))
     with matplotlib.rc_context(STYLE):
         figure = Figure(figsize=(11, 1 + height * INCHES_PER_LINE))
-        for axes, lines in zip(
-            figure.subplots(1, 2, sharex=True), columns, strict=True
-        ):
+        for axes, lines in zip(figure.subplots(1, 2, sharex=True), columns, strict=True):
             draw_column(axes, lines, height)
         handles = [Line2D([], [], linestyle="", **style) for style in MARKS.values()]
         title = "How many times as fast tenon is as the fastest peer, or as what the row names"
-        figure.legend(
-            handles=handles, title=title, loc="upper center", ncol=5, frameon=False
-        )
+        figure.legend(handles=handles, title=title, loc="upper center", ncol=5, frameon=False)
         figure.tight_layout(rect=(0, 0, 1, 1 - 0.45 / figure.get_figheight()))
         for path in paths:
             figure.savefig(path, metadata={"Date": None})

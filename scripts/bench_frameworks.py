@@ -125,12 +125,8 @@ class LiteRT:
         graph = function.get_concrete_function(
             *(self.tf.TensorSpec(array.shape, array.dtype) for array in case.inputs)
         )
-        converter = self.tf.lite.TFLiteConverter.from_concrete_functions(
-            [graph], function
-        )
-        model = self.runtime.Interpreter(
-            model_content=converter.convert(), num_threads=1
-        )
+        converter = self.tf.lite.TFLiteConverter.from_concrete_functions([graph], function)
+        model = self.runtime.Interpreter(model_content=converter.convert(), num_threads=1)
         model.allocate_tensors()
         for slot, array in zip(model.get_input_details(), case.inputs, strict=True):
             model.set_tensor(slot["index"], array)

@@ -46,7 +46,9 @@ class Format:
         return f"{mantissa.rstrip('0').rstrip('.')}p{exponent}{self.suffix}"
 
     def series(self, name: str, values: list[mpf]) -> str:
-        return f"static constexpr {self.name} {name}[] = {{{', '.join(map(self.literal, values))}}};"
+        return (
+            f"static constexpr {self.name} {name}[] = {{{', '.join(map(self.literal, values))}}};"
+        )
 
     def table(self, name: str, values: list[mpf], heads: list[mpf]) -> str:
         pairs = (f"{{{self.literal(h)}, {self.literal(v - h)}}}" for v, h in zip(values, heads))

@@ -39,6 +39,9 @@ void add_pow_dtypes(Rows& rows) {
           {name + "/scalar_exponent", ordinary_pow_case(dtype, vector, gamma), {target}});
     }
   }
+  rows.push_back({"pow/f16/square", ordinary_pow_case(DType::kFloat16, vector, scalar(2))});
+  rows.push_back({"pow/bf16/square", ordinary_pow_case(DType::kBFloat16, vector, scalar(2))});
+  rows.push_back({"pow/i32/square", ordinary_pow_case(DType::kInt32, vector, scalar(2))});
   rows.push_back({"pow/i32/scalar_exponent", ordinary_pow_case(DType::kInt32, vector, scalar(7))});
 }
 

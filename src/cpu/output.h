@@ -27,12 +27,12 @@ inline void finish_stores([[maybe_unused]] Stores stores) {
 
 class Output {
  public:
-  /// A copy is better streamed from a third of the cache's size, and a fill from twice it; but not
-  /// to fresh pages, which the system has just zeroed into the cache.
+  /// A copy is better streamed from two fifths of the cache's size, and a fill from twice it; but
+  /// not to fresh pages, which the system has just zeroed into the cache.
   Output(int64_t bytes, bool reads_as_much, Options options)
       : executor_(options.executor), tasks_(task_count(options.executor, bytes)) {
     if (bytes > kSmallOutput && !(options.fresh_output && bytes >= kNeverRecycled) &&
-        bytes > last_level_cache_bytes() * (reads_as_much ? 1 : 6) / 3) {
+        bytes > last_level_cache_bytes() * (reads_as_much ? 2 : 10) / 5) {
       stores_ = Stores::kStreamed;
     }
   }

@@ -52,6 +52,8 @@ constexpr MoveKernels kKernels{fill,    copy,      nullptr,   nullptr,
 
 using Bytes = ScalableTag<uint8_t>;
 using Block = Full128<uint8_t>;
+constexpr int64_t kWithinL1 = 16 << 10;
+constexpr int64_t kBeyondL2 = 900 << 10;
 constexpr auto kVector = static_cast<int64_t>(MaxLanes(Bytes()));
 
 template <class D>
@@ -96,7 +98,7 @@ void fill(std::byte* to, int64_t bytes, const Pattern& pattern, Stores stores) {
   }
 #if HWY_ARCH_X86_64
   // Past L2, the string instruction is faster: it does not read the lines that it overwrites.
-  if (constexpr int64_t kBeyondL2 = 1 << 20; bytes - i >= kBeyondL2 && pattern[0] == pattern[1]) {
+  if (bytes - i >= kBeyondL2 && pattern[0] == pattern[1]) {
     const uint64_t word = std::rotr(pattern[0], static_cast<int>(8 * (i % 8)));
     uint8_t* next = out + i;
     int64_t words = (bytes - i) / 8;
@@ -161,8 +163,8 @@ void stream(std::byte* to, const std::byte* from, int64_t bytes) {
 
 void copy(std::byte* to, const std::byte* from, int64_t bytes, Stores stores) {
   if (stores == Stores::kStreamed && bytes >= kLeastStreamed) return stream(to, from, bytes);
-  // memcpy turns to the string instruction early, which is slow to start and pays only past L1.
-  if (constexpr int64_t kWithinL1 = 16 << 10; bytes > kWithinL1) return copy_bytes(to, from, bytes);
+  // memcpy turns to the string instruction, which is slow to start and pays only within L2.
+  if (bytes > kWithinL1 && bytes < kBeyondL2) return copy_bytes(to, from, bytes);
   const Bytes d;
   store(load(d, from), to);
 #pragma GCC unroll 4

@@ -39,7 +39,9 @@ using math::Split;
 #include "cpu/kernels/lanes-inl.h"
 #include "cpu/kernels/pow_lookup-inl.h"
 #include "math/pow-inl.h"
+#include "cpu/kernels/pow_shortcut-inl.h"
 #include "cpu/kernels/pow_float-inl.h"
+#include "cpu/kernels/pow_half-inl.h"
 #include "cpu/kernels/pow_integer-inl.h"
 // clang-format on
 

@@ -1,4 +1,4 @@
-// The dense pow kernels for floats.
+// The dense pow kernel for float32 and float64.
 // NOLINTBEGIN(misc-definitions-in-headers)
 
 constexpr size_t kBlock = 256;
@@ -117,66 +117,6 @@ HWY_NOINLINE void pow_block(T* out, Source<T> x, Source<T> y, size_t count) {
   }
 }
 
-enum class Shortcut { kOne, kSame, kSquare, kCube, kRoot, kInverse, kInverseSquare, kInverseRoot };
-
-template <Shortcut kShortcut, class D, class V>
-HWY_INLINE V shortcut(D d, V x) {
-  const V one = Set(d, TFromD<D>{1});
-  if constexpr (kShortcut == Shortcut::kOne) return one;
-  if constexpr (kShortcut == Shortcut::kSame) return with_plain_nan(d, x);
-  if constexpr (kShortcut == Shortcut::kSquare) return with_plain_nan(d, x * x);
-  if constexpr (kShortcut == Shortcut::kCube) return with_plain_nan(d, cube(d, x));
-  if constexpr (kShortcut == Shortcut::kInverse) return with_plain_nan(d, one / x);
-  if constexpr (kShortcut == Shortcut::kInverseSquare)
-    return with_plain_nan(d, inverse_square(d, x));
-  if constexpr (kShortcut == Shortcut::kInverseRoot) return with_plain_nan(d, inverse_root(d, x));
-  if constexpr (kShortcut == Shortcut::kRoot) return with_plain_nan(d, root(d, x));
-}
-
-/// Squares or cubes four vectors with one guard for them all, or returns false.
-template <Shortcut kShortcut, class T>
-HWY_INLINE bool try_unguarded(T* out, const T* in) {
-  const ScalableTag<T> d;
-  const Repartition<uint32_t, decltype(d)> words;
-  Vec<decltype(d)> x[4];
-  auto largest = Zero(words);
-#pragma GCC unroll 4
-  for (size_t k = 0; k < 4; ++k) {
-    x[k] = LoadU(d, in + k * Lanes(d));
-    largest =
-        Max(largest, BitCast(words, x[k] * x[k]));  // A NaN's bits are larger than any number's.
-  }
-  if (!AllTrue(d, BitCast(d, largest) < Set(d, Format<T>::kLargestSquareToCube))) return false;
-#pragma GCC unroll 4
-  for (size_t k = 0; k < 4; ++k) {
-    const auto square = x[k] * x[k];
-    Store(kShortcut == Shortcut::kCube ? MulAdd(square, x[k], cube_correction(x[k])) : square, d,
-          out + k * Lanes(d));
-  }
-  return true;
-}
-
-template <Shortcut kShortcut, class T>
-HWY_NOINLINE void pow_shortcut(T* out, Source<T> x, size_t count, Stores stores) {
-  const ScalableTag<T> d;
-  constexpr size_t kStep = MaxLanes(d);
-  // These are bound by stores, so it pays to align them.
-  size_t i = std::min(count, (0 - reinterpret_cast<uintptr_t>(out)) / sizeof(T) % kStep);
-  if (i > 0) store_first(shortcut<kShortcut>(d, x.first(i)), d, out, i);
-  for (; stores == Stores::kStreamed && i + kStep <= count; i += kStep)
-    Stream(shortcut<kShortcut>(d, x[i]), d, out + i);
-  for (; i + kStep <= count; i += kStep) {
-    if constexpr (kShortcut == Shortcut::kSquare || kShortcut == Shortcut::kCube) {
-      // One vector is left for the guarded formula, so that the loop always moves on.
-      while (x.mask != 0 && i + 5 * kStep <= count && try_unguarded<kShortcut>(out + i, x.data + i))
-        i += 4 * kStep;
-    }
-    Store(shortcut<kShortcut>(d, x[i]), d, out + i);
-  }
-  if (i < count)
-    store_first(shortcut<kShortcut>(d, x.from(i).first(count - i)), d, out + i, count - i);
-}
-
 template <class T>
 void pow_float(const PowOutput& to, PowInput base, PowInput exponent) {
   const size_t count = to.count;
@@ -185,17 +125,9 @@ void pow_float(const PowOutput& to, PowInput base, PowInput exponent) {
   T* const out = static_cast<T*>(to.data);
   HWY_ALIGN T room[2 * kStep];
   const auto x = Source<T>::of(base, room);
-  if (exponent.data == nullptr) {
-    const T y = repeated_value<T>(exponent);
-    if (y == 2) return pow_shortcut<Shortcut::kSquare>(out, x, count, to.stores);
-    if (y == T{0.5}) return pow_shortcut<Shortcut::kRoot>(out, x, count, to.stores);
-    if (y == 3) return pow_shortcut<Shortcut::kCube>(out, x, count, to.stores);
-    if (y == -1) return pow_shortcut<Shortcut::kInverse>(out, x, count, to.stores);
-    if (y == -2) return pow_shortcut<Shortcut::kInverseSquare>(out, x, count, to.stores);
-    if (y == T{-0.5}) return pow_shortcut<Shortcut::kInverseRoot>(out, x, count, to.stores);
-    if (y == 1) return pow_shortcut<Shortcut::kSame>(out, x, count, to.stores);
-    if (y == 0) return pow_shortcut<Shortcut::kOne>(out, x, count, to.stores);
-  }
+  const auto take = [&]<Shortcut kShortcut>()
+                        HWY_ATTR { pow_shortcut<kShortcut>(out, x, count, to.stores); };
+  if (try_shortcut<T>(exponent, take)) return;
   const auto y = Source<T>::of(exponent, room + kStep);
   // The last vector, whole or not, goes in one pass: for a tiny call that is all there is.
   const size_t last = (count - 1) / kStep * kStep;
@@ -203,69 +135,6 @@ void pow_float(const PowOutput& to, PowInput base, PowInput exponent) {
     pow_block(out + i, x.from(i), y.from(i), std::min(kBlock, last - i));
   const size_t rest = count - last;
   store_first(power(d, x.from(last).first(rest), y.from(last).first(rest)), d, out + last, rest);
-}
-
-// ---- 16-bit floats, by way of float32 ----
-
-using Floats = ScalableTag<float>;
-using Halves = Rebind<uint16_t, Floats>;
-
-struct Float16 {
-  using D = Rebind<hwy::float16_t, Floats>;
-  static HWY_INLINE Vec<Floats> widen(Vec<Halves> v) {
-    return PromoteTo(Floats(), BitCast(D(), v));
-  }
-  static HWY_INLINE Vec<Halves> narrow(Vec<Floats> v) {
-    return BitCast(Halves(), DemoteTo(D(), v));
-  }
-};
-
-// By hand, because Highway 1.0 truncates.
-struct BFloat16 {
-  using D = RebindToUnsigned<Floats>;
-  static HWY_INLINE Vec<Floats> widen(Vec<Halves> v) {
-    return BitCast(Floats(), ShiftLeft<16>(PromoteTo(D(), v)));
-  }
-  static HWY_INLINE Vec<Halves> narrow(Vec<Floats> v) {
-    const auto bits = BitCast(D(), v);
-    const auto rounded = bits + Set(D(), 0x7fff) + (ShiftRight<16>(bits) & Set(D(), 1));
-    return DemoteTo(Halves(), BitCast(RebindToSigned<D>(), ShiftRight<16>(rounded)));
-  }
-};
-
-template <class Half>
-HWY_INLINE PowInput widen(PowInput input, size_t start, size_t count, float* room) {
-  if (input.data == nullptr) return input;
-  const Floats d;
-  const uint16_t* const from = static_cast<const uint16_t*>(input.data) + start;
-  size_t i = 0;
-  for (; i + Lanes(d) <= count; i += Lanes(d))
-    Store(Half::widen(LoadU(Halves(), from + i)), d, room + i);
-  if (i < count)
-    Store(Half::widen(load_first(Halves(), from + i, count - i, Zero(Halves()))), d, room + i);
-  return {room, 0};
-}
-
-template <class Half>
-void pow_half(const PowOutput& to, PowInput base, PowInput exponent) {
-  const size_t count = to.count;
-  const Floats d;
-  constexpr size_t kBatch = 4 * kBlock;
-  HWY_ALIGN float x[kBatch];
-  HWY_ALIGN float y[kBatch];
-  HWY_ALIGN float result[kBatch];
-  for (size_t start = 0; start < count; start += kBatch) {
-    const size_t size = std::min(kBatch, count - start);
-    pow_float<float>({result, size}, widen<Half>(base, start, size, x),
-                     widen<Half>(exponent, start, size, y));
-    uint16_t* const out = static_cast<uint16_t*>(to.data) + start;
-    size_t i = 0;
-    for (; i + Lanes(d) <= size; i += Lanes(d))
-      StoreU(Half::narrow(Load(d, result + i)), Halves(), out + i);
-    if (i < size)
-      store_first(Half::narrow(load_first(d, result + i, size - i, Zero(d))), Halves(), out + i,
-                  size - i);
-  }
 }
 
 // NOLINTEND(misc-definitions-in-headers)

@@ -97,7 +97,8 @@ Region eigen_region(T& tensor) {
   static_assert(T::NumIndices <= kMaxRank);
   Dims sizes;
   for (int axis = 0; axis < int{T::NumIndices}; ++axis) {
-    sizes.insert(axis, tensor.dimension(static_cast<unsigned>(axis)));
+    // Some types take a signed axis and some an unsigned one. This converts cleanly to both.
+    sizes.insert(axis, tensor.dimension(static_cast<uint8_t>(axis)));
   }
   return tensor_layout<T>(tensor.data(), sizes.span());
 }
@@ -122,6 +123,10 @@ Result<T*> eigen_elements(const Region& region, int rank) {
 constexpr bool fits_eigen_size(int64_t size, int exactly, int at_most) {
   return (exactly == Eigen::Dynamic || size == exactly) &&
          (at_most == Eigen::Dynamic || size <= at_most);
+}
+
+inline Status not_the_fixed_size(const Region& region) {
+  return invalid("to_eigen: shape ", region.shape, " does not fit the type's fixed size");
 }
 
 }  // namespace detail
@@ -155,7 +160,7 @@ Result<EigenMap<Plain>> to_eigen(const detail::ViewOver<Plain>& view) {
   const int64_t columns = Plain::IsRowMajor ? inner_size : outer_size;
   if (!detail::fits_eigen_size(rows, Plain::RowsAtCompileTime, Plain::MaxRowsAtCompileTime) ||
       !detail::fits_eigen_size(columns, Plain::ColsAtCompileTime, Plain::MaxColsAtCompileTime)) {
-    return detail::invalid("to_eigen: shape ", region.shape, " does not fit the type's fixed size");
+    return detail::not_the_fixed_size(region);
   }
   return EigenMap<Plain>(*first, rows, columns,
                          {kRank == 1 ? 0 : region.strides[1 - kInner], region.strides[kInner]});
@@ -169,16 +174,23 @@ Result<EigenTensorMap<Plain>> to_eigen(const detail::ViewOver<Plain>& view) {
   TENON_TRY(first);
 
   const detail::Region wanted = detail::tensor_layout<Plain>(region.data, region.shape);
-  Eigen::array<typename Plain::Index, size_t{Plain::NumIndices}> sizes = {};
+  using Index = typename Plain::Index;
+  Eigen::array<Index, size_t{Plain::NumIndices}> sizes = {};
   for (int axis = 0; axis < region.rank(); ++axis) {
     if (region.byte_stride(axis) != wanted.byte_stride(axis)) {
       return detail::invalid("to_eigen: the view is not dense in ",
                              int{Plain::Layout} == Eigen::RowMajor ? "row" : "column",
                              "-major order, as the tensor type needs");
     }
-    sizes[static_cast<size_t>(axis)] = region.size(axis);
+    if (!std::in_range<Index>(region.size(axis)) || !std::in_range<Index>(region.shape.numel())) {
+      return detail::invalid("to_eigen: shape ", region.shape, " does not fit the type's Index");
+    }
+    sizes[static_cast<size_t>(axis)] = static_cast<Index>(region.size(axis));
   }
-  return EigenTensorMap<Plain>(*first, sizes);
+  // A map of a TensorFixedSize ignores the sizes that it is given.
+  EigenTensorMap<Plain> map(*first, sizes);
+  if (detail::eigen_region(map).shape != region.shape) return detail::not_the_fixed_size(region);
+  return map;
 }
 
 /// The map would outlive the elements.

@@ -166,6 +166,22 @@ TEST(EigenTest, ViewsFixedAndScalarTensors) {
   EXPECT_EQ(scalar(), 7);
 }
 
+TEST(EigenTest, RefusesShapesThatATensorTypeCannotHave) {
+  using Fixed = Eigen::TensorFixedSize<float, Eigen::Sizes<2, 3>, Eigen::RowMajor>;
+  using Narrow = Eigen::Tensor<float, 2, Eigen::RowMajor, int>;
+  std::vector<float> values(6);
+  const auto shaped = [&](const Shape& shape) { return view(values.data(), shape); };
+
+  EXPECT_EQ(&to_eigen<Fixed>(shaped({2, 3})).value()(1, 2), &values[5]);
+  EXPECT_EQ(to_eigen<const Fixed>(shaped({1, 2})).status().message(),
+            "to_eigen: shape [1, 2] does not fit the type's fixed size");
+  EXPECT_EQ(&to_eigen<Narrow>(shaped({3, 2})).value()(2, 1), &values[5]);
+  EXPECT_EQ(to_eigen<Narrow>(shaped({65536, 32768})).status().message(),
+            "to_eigen: shape [65536, 32768] does not fit the type's Index");
+  EXPECT_FALSE(to_eigen<Narrow>(shaped({0, int64_t{1} << 32})).ok());
+  EXPECT_EQ((to_eigen<Eigen::Tensor<float, 0>>(shaped({}))->data()), values.data());
+}
+
 class CountingPool : public Eigen::ThreadPool {
  public:
   using Eigen::ThreadPool::ThreadPool;

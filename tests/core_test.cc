@@ -68,6 +68,14 @@ TEST(Result, OwnsItsValueOnce) {
 
 TEST(Result, IsNeverASuccessWithoutAValue) { EXPECT_FALSE(Result<int>(Status())); }
 
+TEST(Result, ComparesValuesOrFailures) {
+  const Result<int> failed = Status(Code::kUnsupported, "no");
+  EXPECT_TRUE(Result<int>(1) == Result<int>(1));
+  EXPECT_FALSE(Result<int>(1) == Result<int>(2));
+  EXPECT_FALSE(Result<int>(1) == failed);
+  EXPECT_TRUE(failed == Result<int>(failed.status()));
+}
+
 TEST(Result, TryReturnsTheFirstFailure) {
   const auto twice = [](const Status& status, const Result<int>& number) -> Result<int> {
     TENON_TRY(status);

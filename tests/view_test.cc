@@ -203,5 +203,19 @@ TEST(View, GivesASpanOnlyOfDenseAlignedHostMemory) {
   EXPECT_TRUE(fails(view_bytes(odd, kInt32, 1).span<int32_t>(), {"span", "misaligned"}));
 }
 
+TEST(View, OfACArrayCannotOutgrowIt) {
+  float array[6] = {};
+  EXPECT_TRUE(fails(fill(view(array, {4, 2}), 1), {"fill", "[4, 2]", "array"}));
+  EXPECT_EQ(array[0], 0);
+  EXPECT_TRUE(fill(view(array, {2, 2}), 1).ok());
+  EXPECT_EQ(to_string(view(array)), "[1, 1, 1, 1, 0, 0]");
+}
+
+TEST(View, OfBytesTakesABracedSpan) {
+  std::byte bytes[8] = {};
+  EXPECT_EQ(view_bytes({bytes, 8}, kInt16, 4)->data(), bytes);
+  EXPECT_TRUE(fails(view_bytes({bytes, 7}, kInt16, 4), {"8 bytes"}));
+}
+
 }  // namespace
 }  // namespace tenon::test

@@ -52,11 +52,18 @@ struct Region {
     return size(axis) > 1 && !empty() ? strides[axis] * element_size() : 0;
   }
 
+  /// Records that the memory is known to be too short.
+  void mark_overrun() {
+    dense = valid = false;
+    overruns = true;
+  }
+
   /// Says why the region is not valid, after the words in `subject`.
   template <class... Part>
   TENON_COLD Status refusal(Part... subject) const {
     if (!is_storable(shape, dtype)) return not_storable(shape, dtype, subject...);
     if (data == nullptr) return invalid(subject..., "data is null, but its shape is ", shape);
+    if (overruns) return invalid(subject..., "shape ", shape, " has more elements than its array");
     Text steps;
     print_list(steps, stride_span());
     return invalid(subject..., "strides ", steps.view(), " with shape ", shape,
@@ -69,7 +76,8 @@ struct Region {
   Device device;
   DType dtype;
   bool dense;
-  bool valid;   // If so, no offset within the region overflows.
+  bool valid;  // If so, no offset within the region overflows.
+  bool overruns = false;
   Shape shape;  // After the rest, so that most checks touch one cache line.
   Strides strides = {};
 

@@ -1,6 +1,7 @@
 // Result: a value, or the Status that says why there is none.
 #pragma once
 
+#include <concepts>
 #include <new>
 #include <type_traits>
 #include <utility>
@@ -55,6 +56,10 @@ class [[nodiscard]] Result : public detail::ResultMembers<T> {
   bool ok() const { return status_.ok(); }
   explicit operator bool() const { return ok(); }
   const Status& status() const { return status_; }
+
+  bool operator==(const Result& other) const requires std::equality_comparable<T> {
+    return status_ == other.status_ && (!ok() || value_ == other.value_);
+  }
 
   TENON_EXCEPTION_ABI T& value() & {
     status_.value();

@@ -68,8 +68,16 @@ Result<ViewOver<T>> checked_view(const char* op, const Region& region) {
 
 /// Dense and row-major.
 template <Element T>
-detail::ViewOver<T> view(T* data, const Shape& shape, Device device = {}) {
+detail::ViewOver<T> view(T* const& data, const Shape& shape, Device device = {}) {
   return {data, dtype_of<T>, shape, device};
+}
+
+/// The same, but if the array is too short, the first function that is given the view refuses it.
+template <Element T, size_t kLength>
+detail::ViewOver<T> view(T (&array)[kLength], const Shape& shape, Device device = {}) {
+  detail::Region region(array, dtype_of<T>, shape, device);
+  if (static_cast<size_t>(shape.numel()) > kLength) region.mark_overrun();
+  return detail::ViewOver<T>(region);
 }
 
 /// Rank 1.
@@ -119,6 +127,12 @@ requires(sizeof(detail::ItemOf<R>) == 1) Result<detail::ViewOver<detail::ItemOf<
                            " bytes, but the buffer has ", std::ranges::size(bytes));
   }
   return detail::checked_view<detail::ItemOf<R>>("view_bytes", region);
+}
+
+/// For a braced pointer and length.
+inline Result<MutableView> view_bytes(std::span<std::byte> bytes, DType dtype, const Shape& shape,
+                                      Device device = {}) {
+  return view_bytes<std::span<std::byte>&>(bytes, dtype, shape, device);
 }
 
 }  // namespace tenon

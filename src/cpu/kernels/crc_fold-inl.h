@@ -142,7 +142,8 @@ struct Hybrid {
     // The hardware cannot predict so many short streams, so each block fetches the next in order.
     constexpr size_t kPrefetchedSteps = 64;
     constexpr size_t kBlock = kStep * kPrefetchedSteps;
-    for (const bool large = bytes >= kBeyondL2; large && bytes >= 2 * kBlock; advance(kBlock)) {
+    const size_t blocks = bytes < kBeyondL2 ? 0 : bytes / kBlock - 1;
+    for (size_t i = 0; i < blocks; ++i, advance(kBlock)) {
       state = block<true>(state, from, kPrefetchedSteps, 0, from + kBlock);
     }
     while (bytes >= kStep) {

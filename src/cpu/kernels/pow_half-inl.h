@@ -47,7 +47,7 @@ HWY_NOINLINE void pow_half_shortcut(uint16_t* out, const uint16_t* x, size_t cou
     return Half::narrow(shortcut<kShortcut>(Floats(), Half::widen(v)));
   };
   size_t i = 0;
-#pragma GCC unroll 2
+
   for (; i + Lanes(d) <= count; i += Lanes(d)) StoreU(raise(LoadU(d, x + i)), d, out + i);
   if (i < count)
     store_first(raise(load_first(d, x + i, count - i, Zero(d))), d, out + i, count - i);

@@ -12,7 +12,7 @@ namespace tenon {
 template <class T>
 class List : public std::span<const T> {
  public:
-  using std::span<const T>::span;
+  using std::span<const T>::span;  // NOLINT(modernize-use-equals-default): it is inherited.
   constexpr List() = default;
   constexpr List(std::span<const T> items) : std::span<const T>(items) {}
   constexpr List(std::initializer_list<T> items TENON_LIFETIME_BOUND)

@@ -214,7 +214,7 @@ TEST(View, OfACArrayCannotOutgrowIt) {
 TEST(View, OfBytesTakesABracedSpan) {
   std::byte bytes[8] = {};
   EXPECT_EQ(view_bytes({bytes, 8}, kInt16, 4)->data(), bytes);
-  EXPECT_TRUE(fails(view_bytes({bytes, 7}, kInt16, 4), {"8 bytes"}));
+  EXPECT_TRUE(fails(view_bytes({bytes, 7}, kInt16, 4), {"view_bytes", "8", "7"}));
 }
 
 }  // namespace

@@ -37,8 +37,8 @@ class DenseJoin {
       return;
     }
     // Every part visits a block of the whole before any goes on, so that the block stays in L1.
-    constexpr int64_t kBlockBytes = 4 << 10;
-    const int64_t block = std::max<int64_t>(kBlockBytes / pitch_, parts > 8 ? 32 : 8);
+    constexpr int64_t kBlockBytes = 16 << 10;
+    const int64_t block = std::max<int64_t>(kBlockBytes / pitch_, 16);
     for (; first < last; first += block) {
       const int64_t rows = std::min(block, last - first);
       std::byte* place = plan_.whole.data + first * pitch_;

@@ -43,7 +43,7 @@ Result<Tensor> empty(const Shape& shape, DType dtype, const Context& context) {
                      [](const Region&, cpu::Options) { return Status(); });
 }
 
-Status fill(const MutableView& out, const Scalar& value, const Context& context) {
+[[gnu::flatten]] Status fill(const MutableView& out, const Scalar& value, const Context& context) {
   TENON_TRY(check_context("fill", context));
   TENON_TRY(check_output("fill", "out", out.raw(), context.device));
   Pattern pattern;

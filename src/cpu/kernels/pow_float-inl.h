@@ -1,7 +1,7 @@
 // The dense pow kernel for float32 and float64.
 // NOLINTBEGIN(misc-definitions-in-headers)
 
-constexpr size_t kBlock = 256;
+constexpr size_t kBlock = 512;
 
 /// What the lanes of a block held, kept as running minima and maxima of their top 32 bits.
 template <class T>
@@ -78,6 +78,7 @@ HWY_NOINLINE void pow_block(T* out, Source<T> x, Source<T> y, size_t count) {
   Survey<T> survey;
 
   const size_t logs = x.mask == 0 ? kStep : count;
+#pragma GCC unroll 2
   for (size_t i = 0; i < logs; i += kStep) {
     const auto base = LoadU(d, x.data + i);
     const auto log = log2_split(d, Abs(base), Zero(d));
@@ -87,6 +88,7 @@ HWY_NOINLINE void pow_block(T* out, Source<T> x, Source<T> y, size_t count) {
   }
 
   T* const result = out == x.data || out == y.data ? spare : out;  // Mending needs the inputs.
+#pragma GCC unroll 2
   for (size_t i = 0; i < count; i += kStep) {
     const Split<Vec<decltype(d)>> log{Load(d, hi + (i & x.mask)), Load(d, lo + (i & x.mask))};
     const auto power = exp2_of_product(d, y[i], log, Zero(RebindToUnsigned<decltype(d)>()));

@@ -63,7 +63,7 @@ void pow_half(const PowOutput& to, PowInput base, PowInput exponent) {
   if (base.data != nullptr && try_shortcut<float>(exponent, take)) return;
 
   const Floats d;
-  constexpr size_t kBatch = 4 * kBlock;
+  constexpr size_t kBatch = 2 * kBlock;
   HWY_ALIGN float x[kBatch];
   HWY_ALIGN float y[kBatch];
   HWY_ALIGN float result[kBatch];

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <chrono>
 #include <deque>
+#include <functional>
 #include <limits>
+#include <random>
 #include <stdexcept>
 #include <thread>
 
@@ -82,11 +84,15 @@ Call bind_baseline(const Baseline& baseline, std::deque<Workload>& workloads) {
   });
 }
 
-// Taking turns gives every contender the same share of the machine's good and bad moments.
+// Taking turns gives every contender the same share of the machine's good and bad moments. The
+// order varies, because the last-level cache takes several passes to recover from the one before.
 void take_turns(std::vector<Contender>& contenders, double seconds, bool has_threads) {
+  std::vector<std::reference_wrapper<Contender>> order(contenders.begin(), contenders.end());
+  std::minstd_rand random;
   const Clock::time_point start = Clock::now();
   for (int round = 0; round < kFewestRounds || seconds_since(start) < seconds; ++round) {
-    for (Contender& contender : contenders) {
+    std::shuffle(order.begin(), order.end(), random);
+    for (Contender& contender : order) {
       contender.take_turn();
       if (!has_threads) continue;
       // Its workers are awake by now. Afterwards, they must stop spinning before the next

@@ -181,8 +181,9 @@ void write_json(std::ostream& out, const std::vector<Outcome>& outcomes) {
   }
   separator = "\n";
   out << R"(}, "rows": [)";
-  for (const Outcome& outcome : outcomes)
+  for (const Outcome& outcome : outcomes) {
     write_json(out << std::exchange(separator, ",\n"), outcome);
+  }
   out << "]}\n";
 }
 

@@ -12,6 +12,7 @@ add_library(tenon
   cpu/kernels/move.cc
   cpu/kernels/pow.cc
   cpu/kernels/pow_portable.cc
+  cpu/pad.cc
   cpu/planes.cc
   cpu/pow.cc
   cpu/shuffle.cc

@@ -33,8 +33,9 @@ class Random {
 
   template <class T>
   void shuffle(std::vector<T>& items) {
-    for (size_t left = items.size(); left > 1; --left)
+    for (size_t left = items.size(); left > 1; --left) {
       std::swap(items[left - 1], items[below(left)]);
+    }
   }
 
  private:
@@ -61,8 +62,9 @@ class CaseMaker {
 
  private:
   DType draw_dtype() {
-    if (op_ == Operator::kPow)
+    if (op_ == Operator::kPow) {
       return random_.one_in(3) ? DType::kFloat32 : random_.pick(kPowDTypes);
+    }
     return random_.pick(std::array{DType::kUInt8, DType::kUInt8, DType::kFloat16, DType::kFloat32,
                                    DType::kFloat32, DType::kInt32, DType::kInt64,
                                    DType::kComplex128});

@@ -110,8 +110,9 @@ void add_fill(Rows& rows) {
 Case ragged_tokens() {
   std::mt19937_64 random;
   std::vector<Operand> sequences = {dense({512})};
-  while (sequences.size() < 64)
+  while (sequences.size() < 64) {
     sequences.push_back(dense({static_cast<int64_t>(random() % 512) + 1}));
+  }
   return pack_padded_case(DType::kInt64, sequences);
 }
 

@@ -79,8 +79,9 @@ void measure(const GpuCase& test, const Context& gpu, benchmark::State& state) {
   test.call(expected, {on_host.begin(), on_host.end()}, {}).value();
   test.call(target, inputs, gpu).value();
   copy_into(actual, out, gpu).value();
-  if (*crc32c(actual) != *crc32c(expected))
+  if (*crc32c(actual) != *crc32c(expected)) {
     throw Error({Code::kDeviceError, "differs from the CPU"});
+  }
 
   // The yardsticks move as many bytes as the case does, counting reads and writes alike.
   Tensor scratch = empty(traffic, DType::kUInt8, gpu).value();

@@ -33,8 +33,9 @@ Pattern load_pattern(const std::byte* from, int64_t run) {
 bool try_spread(const CopyPlan& plan, Stores stores) {
   const Axis& inner = plan.loop.axes[0];
   const int64_t bytes = inner.size * plan.run;
-  if (inner.stride != PerOperand<2>{plan.run, 0} || !fits_pattern(plan.run) || bytes < 16)
+  if (inner.stride != PerOperand<2>{plan.run, 0} || !fits_pattern(plan.run) || bytes < 16) {
     return false;
+  }
   const MoveKernels& kernels = move_kernels();
   if (bytes >= kLeastStreamed) {
     for_each_point(plan.loop, 1, [&](PerOperand<2> at) {
@@ -79,11 +80,13 @@ bool try_transpose(const CopyPlan& plan) {
 }  // namespace
 
 void copy_cell_by_cell(const CopyPlan& plan) {
-  if (plan.loop.rank == 1)
+  if (plan.loop.rank == 1) {
     return copy_cells(plan.to, plan.from, plan.run, step_of(plan.loop.axes[0]));
-  if (plan.loop.rank == 2)
+  }
+  if (plan.loop.rank == 2) {
     return copy_cells(plan.to, plan.from, plan.run, step_of(plan.loop.axes[0]),
                       step_of(plan.loop.axes[1]));
+  }
   // The kernel takes two axes. If the source lies along another, that is the second.
   Loop<2> rest = plan.loop;
   const Step outer = step_of(rest.take(std::max(rest.fastest_axis(kFrom), 1)));

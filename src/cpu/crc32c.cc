@@ -64,8 +64,9 @@ uint32_t extend_strided(uint32_t crc, const std::byte* from, int64_t element, co
   const int across = loop.fastest_axis(0);
   int64_t row_bytes = element;
   for (int i = 0; i < across; ++i) row_bytes *= loop.axes[i].size;
-  if (row_bytes > kBufferBytes / kCacheLine * element)
+  if (row_bytes > kBufferBytes / kCacheLine * element) {
     return extend_in_bands(crc, from, element, loop, across, buffer);
+  }
 
   const Tiles tiles(loop, kBufferBytes / element);
   tiles.for_each(0, tiles.count(), [&](PerOperand<1> at, const Loop<1>& tile) {

@@ -25,8 +25,9 @@ void fill_loop(std::byte* to, int64_t run, const Loop<1>& loop, const Pattern& p
   const std::array<Pattern, kShortRun / sizeof(Pattern)> source{pattern, pattern, pattern, pattern};
   CopyPlan plan(to, reinterpret_cast<const std::byte*>(source.data()), run);
 
-  for (int i = 0; i < loop.rank; ++i)
+  for (int i = 0; i < loop.rank; ++i) {
     plan.loop.add({loop.axes[i].size, {loop.axes[i].stride[0], 0}});
+  }
   copy_cell_by_cell(plan);
 }
 
@@ -37,8 +38,9 @@ void fill_here(const FillPlan& plan, Stores stores) {
 }
 
 void fill(const FillPlan& plan, Options options) {
-  if (plan.loop.rank == 0 && plan.run <= kSmallOutput)
+  if (plan.loop.rank == 0 && plan.run <= kSmallOutput) {
     return move_kernels().fill(plan.to, plan.run, plan.pattern, Stores::kCached);
+  }
   const int64_t points = plan.loop.count();
   const Output output(plan.run * points, false, options);
   if (output.tasks() == 1 || points < output.tasks()) {

@@ -30,8 +30,9 @@ bool has_negative(const ScanPlan& plan, Executor* executor) {
         alignas(kCacheLine) std::array<std::byte, kBufferBytes> buffer;
         const bool direct = tile.is_dense(0, element);
         if (!direct) gather(buffer.data(), from + at[0], element, tile, 0);
-        if (scan(direct ? from + at[0] : buffer.data(), tile.count() * element, element))
+        if (scan(direct ? from + at[0] : buffer.data(), tile.count() * element, element)) {
           found = true;
+        }
       });
   return found;
 }

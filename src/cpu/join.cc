@@ -1,4 +1,4 @@
-// Pack, concat, unpack, split and pack_padded.
+// Pack, concat, unpack and split.
 #include <algorithm>
 
 #include "cpu/copy.h"
@@ -7,8 +7,6 @@
 
 namespace tenon::detail::cpu {
 namespace {
-
-int64_t bytes_of(const Region& region) { return region.shape.numel() * region.element_size(); }
 
 /// When everything is dense the whole is a matrix, and each part is a band of its columns.
 class DenseJoin {
@@ -63,16 +61,18 @@ class DenseJoin {
     std::byte* const line = plan.whole.data + row * pitch_;
     size_t i = 0;
     int64_t skipped = begin;
-    for (; skipped > 0 && skipped >= plan.length(plan.parts[i]) * unit; ++i)
+    for (; skipped > 0 && skipped >= plan.length(plan.parts[i]) * unit; ++i) {
       skipped -= plan.length(plan.parts[i]) * unit;
+    }
     for (std::byte *place = line + begin, *const stop = line + end; place != stop;
          ++i, skipped = 0) {
       const Region& part = plan.parts[i];
       const int64_t width = plan.length(part) * unit;
       const int64_t bytes = std::min(width - skipped, stop - place);
       std::byte* const own = part.data + row * width + skipped;
-      if (own != place)
+      if (own != place) {
         plan.splitting ? copy_run(own, place, bytes, stores) : copy_run(place, own, bytes, stores);
+      }
       place += bytes;
     }
   }
@@ -84,50 +84,20 @@ class DenseJoin {
   Stores stores_;
 };
 
-/// Writes the `slot` bytes that belong to one part.
-void pad_one(const PadPlan& plan, int64_t index, int64_t slot, Stores stores) {
-  const auto i = static_cast<size_t>(index);
-  const Region& part = plan.parts[i];
-  if (!plan.is_prefix(part)) {
-    return plan.for_each_piece(
-        i, [&](const CopyPlan& piece) { copy_here(piece, stores); },
-        [&](const FillPlan& piece) { fill_here(piece, stores); });
-  }
-  std::byte* const place = plan.whole.data + index * slot;
-  if (part.data != place) copy_run(place, part.data, part.above, stores);
-  move_kernels().fill(place + part.above, slot - part.above, plan.padding, stores);
-}
-
 }  // namespace
 
 void join(const JoinPlan& plan, Options options) {
-  const Output output(bytes_of(plan.whole), true, options);
+  const Output output(plan.whole.bytes(), true, options);
   if (try_planes(plan, output)) return;
   const Stores stores = output.stores();
   const auto parts = static_cast<int64_t>(plan.parts.size());
   if (plan.whole.dense && plan.dense_parts && parts > 1) return DenseJoin(plan, stores).run(output);
-  if (parts < output.tasks())
+  if (parts < output.tasks()) {
     return plan.for_each_copy([&](const CopyPlan& piece) { copy(piece, options); });
+  }
   output.write(parts, 1, [&](int64_t first, int64_t last) {
     plan.for_each_copy([&](const CopyPlan& piece) { copy_here(piece, stores); },
                        static_cast<size_t>(first), static_cast<size_t>(last));
-  });
-}
-
-void pad(const PadPlan& plan, Options options) {
-  const int64_t bytes = bytes_of(plan.whole);
-  const Output output(bytes, true, options);
-  const int64_t parts = plan.whole.size(0);
-  if (parts < output.tasks()) {
-    for (size_t i = 0; i < plan.parts.size(); ++i) {
-      plan.for_each_piece(
-          i, [&](const CopyPlan& piece) { copy(piece, options); },
-          [&](const FillPlan& piece) { fill(piece, options); });
-    }
-    return;
-  }
-  output.write(parts, 1, [&](int64_t first, int64_t last) {
-    for (; first < last; ++first) pad_one(plan, first, bytes / parts, output.stores());
   });
 }
 

@@ -23,14 +23,16 @@ using TileBuffer = std::array<std::byte, kTileBytes>;
 // A row this long is worth a kernel call of its own.
 constexpr int64_t kLongRow = 192;
 
+// A flat call of up to this many elements goes straight to its kernel.
 constexpr int64_t kNeverSplit = 1 << 14;
 
 /// An input that is the same for a whole kernel call.
 PowInput repeated(const PowPlan::Input& input, int64_t offset, DType dtype) {
   if (input.data == nullptr) return {nullptr, input.scalar};
   const Scalar value = Scalar::load(dtype, input.data + offset);
-  if (dtype == DType::kFloat16)
+  if (dtype == DType::kFloat16) {
     return {nullptr, std::bit_cast<uint32_t>(static_cast<float>(value.raw<float16>()))};
+  }
   if (dtype == DType::kBFloat16) return {nullptr, value.raw<uint64_t>() << 16};
   return {nullptr, value.raw<uint64_t>()};
 }
@@ -100,37 +102,43 @@ int64_t cost_of(const PowPlan& plan) {
                                          : int64_t{2} * traits.size;
 }
 
+bool has_long_flat_rows(const Loop<3>& loop, int64_t element) {
+  const Loop<3>::Axis row = loop.axis(0);
+  const auto flat = [element](int64_t stride) { return stride == element || stride == 0; };
+  return std::ranges::all_of(row.stride, flat) && (loop.rank <= 1 || row.size >= kLongRow);
+}
+
+void run_by_rows(const PowPlan& plan, PowKernel kernel, int64_t tasks, Options options) {
+  const auto element = static_cast<int64_t>(size_of(plan.dtype));
+  const Loop<3>::Axis row = plan.loop.axis(0);
+  const int64_t count = plan.loop.count();
+  const bool in_place = plan.out == plan.base.data || plan.out == plan.exponent.data;
+  const bool may_stream = !in_place && row.size * element >= 8 * kLeastStreamed;
+  const Stores stores =
+      may_stream ? Output(count * element, true, options).stores() : Stores::kCached;
+
+  if (tasks == 1) {
+    const DefaultFloatModes modes;
+    for_each_point(plan.loop, 1, [&](PerOperand<3> at) { run_row(plan, kernel, row, at, stores); });
+    return finish_stores(stores);
+  }
+  const Tiles pieces(plan.loop, std::min(row.size, count / tasks));
+  parallel_for(options.executor, tasks, pieces.count(), 1, [&](int64_t first, int64_t last) {
+    const DefaultFloatModes modes;
+    pieces.for_each(first, last, [&](PerOperand<3> at, const Loop<3>& piece) {
+      run_row(plan, kernel, piece.axis(0), at, stores);
+    });
+    finish_stores(stores);
+  });
+}
+
 [[gnu::noinline]] void run_any(const PowPlan& plan, PowKernel kernel, Options options) {
   const auto element = static_cast<int64_t>(size_of(plan.dtype));
   const Loop<3>& loop = plan.loop;
-  const Loop<3>::Axis row = loop.axis(0);
-  const auto flat = [&](size_t k) { return row.stride[k] == element || row.stride[k] == 0; };
-  const bool by_rows =
-      flat(kOut) && flat(kBase) && flat(kExponent) && (loop.rank <= 1 || row.size >= kLongRow);
-  const int64_t count = loop.count();
-  const int64_t tasks =
-      task_count(options.executor, std::min(count, INT64_MAX / 64) * cost_of(plan));
-  const bool in_place = plan.out == plan.base.data || plan.out == plan.exponent.data;
-  const Stores stores = in_place || row.size * element < 8 * kLeastStreamed
-                            ? Stores::kCached
-                            : Output(count * element, true, options).stores();
+  const int64_t cost = std::min(loop.count(), INT64_MAX / 64) * cost_of(plan);
+  const int64_t tasks = task_count(options.executor, cost);
+  if (has_long_flat_rows(loop, element)) return run_by_rows(plan, kernel, tasks, options);
 
-  if (by_rows && tasks == 1) {
-    const DefaultFloatModes modes;
-    for_each_point(loop, 1, [&](PerOperand<3> at) { run_row(plan, kernel, row, at, stores); });
-    return finish_stores(stores);
-  }
-  if (by_rows) {
-    const Tiles tiles(loop, std::min(row.size, count / tasks));
-    return parallel_for(options.executor, tasks, tiles.count(), 1,
-                        [&](int64_t first, int64_t last) {
-                          const DefaultFloatModes modes;
-                          tiles.for_each(first, last, [&](PerOperand<3> at, const Loop<3>& tile) {
-                            run_row(plan, kernel, tile.axis(0), at, stores);
-                          });
-                          finish_stores(stores);
-                        });
-  }
   const int across = std::max(loop.fastest_axis(kBase), loop.fastest_axis(kExponent));
   const Tiles tiles(loop, kTileBytes / element, across, 2 * kCacheLine / element);
   parallel_for(options.executor, tasks, tiles.count(), 1,

@@ -43,8 +43,9 @@ bool try_shuffle(const CopyPlan& plan) {
   const int64_t step = stride[kFrom];
   const int64_t spare = kWidestWindow - (pixel.high - pixel.low);
   if (stride[kTo] != pixel.bytes || step == 0 || spare < 0) return false;
-  if (std::abs(step) > kWidestWindow)
+  if (std::abs(step) > kWidestWindow) {
     return false;  // Loads touch the gaps, and a wide one may be unmapped.
+  }
 
   // One vector holds a group of pixels, picked from a window of the source.
   const int64_t group = std::min(kWidth / pixel.bytes, spare / std::abs(step) + 1);

@@ -55,8 +55,9 @@ class Tiles {
   template <class Visit>
   void for_each(int64_t first, int64_t last, Visit visit) const {
     PerAxis<int64_t> index = {};
-    for (int64_t i = 0, rest = first; rest > 0; rest /= grid_.values[i++])
+    for (int64_t i = 0, rest = first; rest > 0; rest /= grid_.values[i++]) {
       index.values[i] = rest % grid_.values[i];
+    }
     for (; first < last; ++first) {
       PerOperand<kOperands> offsets = {};
       Loop<kOperands> tile;

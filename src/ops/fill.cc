@@ -16,8 +16,9 @@ Status run_fill(const char* op, const Region& out, const Scalar& value, const Pa
   if (out.empty()) return {};
   const FillPlan plan(out, pattern);
   if (context.backend != nullptr) return context.backend->fill(plan, context);
-  if (out.dtype == DType::kString)
+  if (out.dtype == DType::kString) {
     return cpu::fill_strings(op, plan, value.raw<std::string_view>());
+  }
   cpu::fill(plan, options);
   return {};
 }

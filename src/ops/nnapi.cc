@@ -47,8 +47,9 @@ Result<int> nnapi_feature_level(const Op& op, List<TensorType> inputs,
 
   if (op.name == "Fill") {
     if (inputs[0].dtype != DType::kInt32) return no_level(op, " with dims of ", inputs[0].dtype);
-    if (!inputs[1].shape.dims().empty())
+    if (!inputs[1].shape.dims().empty()) {
       return no_level(op, " with a value of shape ", inputs[1].shape);
+    }
     if (result->shape == PartialShape()) return no_level(op, " with a result of rank 0");
     inputs = inputs.first(1);
   }
@@ -57,8 +58,9 @@ Result<int> nnapi_feature_level(const Op& op, List<TensorType> inputs,
   }
   if (op.name == "Concat") {
     const int rank = result->shape.raw().rank;
-    if (rank > kMostConcatRank)
+    if (rank > kMostConcatRank) {
       return no_level(op, " of rank ", rank, ": its limit is ", kMostConcatRank);
+    }
     for (const TensorType& input : inputs) {
       if (std::ranges::count(input.shape.dims(), 0) > 0) level = std::max(level, kEmptyConcatLevel);
     }

@@ -73,8 +73,9 @@ class JoinCall {
     }
     for (size_t i = 1; i < parts_.size() && parts_.size() <= kMostOutputsCompared; ++i) {
       for (size_t j = 0; j < i; ++j) {
-        if (may_overlap(parts_[i], parts_[j]))
+        if (may_overlap(parts_[i], parts_[j])) {
           return overlapping(kKind.op, {kKind.parts, i}, {kKind.parts, j});
+        }
       }
     }
     return {};

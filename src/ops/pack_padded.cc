@@ -24,14 +24,16 @@ Status check_inputs(const RegionList& inputs, const Scalar& padding, const Conte
     const Region& input = inputs[i];
     const Argument argument("inputs", i);
     TENON_TRY(check_view(kOp, argument, input, context.device));
-    if (input.dtype != first.dtype)
+    if (input.dtype != first.dtype) {
       return wrong_dtype(kOp, argument, input.dtype, {"inputs", 0}, first.dtype);
+    }
     if (input.rank() != first.rank()) {
       return invalid(kOp, ": ", argument, " has shape ", input.shape, ", but inputs[0] has ",
                      first.shape, "; they must have the same rank");
     }
-    for (int axis = 0; axis < shape.rank; ++axis)
+    for (int axis = 0; axis < shape.rank; ++axis) {
       shape[axis] = std::max(shape[axis], input.size(axis));
+    }
   }
   if (shape.rank == kMaxRank) {
     return invalid(kOp, ": the result would have rank ", kMaxRank + 1, ", but the limit is ",
@@ -54,8 +56,9 @@ Status run(const PadPlan& plan, const Scalar& padding, const Context& context,
            cpu::Options options) {
   if (plan.whole.empty()) return {};
   if (context.backend != nullptr) return context.backend->pad(plan, context);
-  if (plan.whole.dtype == DType::kString)
+  if (plan.whole.dtype == DType::kString) {
     return cpu::pad_strings(kOp, plan, padding.raw<std::string_view>());
+  }
   cpu::pad(plan, options);
   return {};
 }

@@ -10,8 +10,9 @@ namespace {
 using namespace detail;
 
 Status check_aligned(Argument argument, const Region& view) {
-  if ((reinterpret_cast<uintptr_t>(view.data) & (size_of(view.dtype) - 1)) == 0 || view.empty())
+  if ((reinterpret_cast<uintptr_t>(view.data) & (size_of(view.dtype) - 1)) == 0 || view.empty()) {
     return {};
+  }
   return invalid("pow: ", argument, " is misaligned for ", view.dtype,
                  ", which needs an address that is a multiple of ", size_of(view.dtype),
                  "; copy it first");
@@ -48,8 +49,9 @@ class PowCall {
     TENON_TRY(check_result("pow", out, dtype_, *shape_));
     TENON_TRY(check_aligned("out", out));
     if (base_ != nullptr) TENON_TRY(check_apart_or_in_place("pow", out, "base", *base_));
-    if (exponent_ != nullptr)
+    if (exponent_ != nullptr) {
       TENON_TRY(check_apart_or_in_place("pow", out, "exponent", *exponent_));
+    }
     return run(out, {context_.executor});
   }
 

@@ -59,8 +59,9 @@ class JoinRule {
   /// Adds the next `times` parts, which are alike. `dims` must outlive the rule.
   Status add(DType dtype, const Dims* dims, size_t times = 1) {
     if (count_ == 0) dtype_ = dtype;
-    if (dtype != dtype_)
+    if (dtype != dtype_) {
       return wrong_dtype(kind_.op, {kind_.parts, count_}, dtype, {kind_.parts, 0}, dtype_);
+    }
     if (dims != nullptr) TENON_TRY(first_ == nullptr ? begin(*dims) : merge(*dims));
     const int64_t length = kind_.stacked ? 1 : dims == nullptr ? kUnknown : (*dims)[axis_];
     int64_t added = 0;
@@ -103,8 +104,10 @@ class JoinRule {
   Status merge(const Dims& dims) {
     if (dims.rank != dims_.rank) return mismatch(dims, -1);
     for (int axis = 0; axis < dims.rank; ++axis) {
-      if (dims[axis] == dims_[axis] || dims[axis] == kUnknown || (axis == axis_ && !kind_.stacked))
+      if (dims[axis] == dims_[axis] || dims[axis] == kUnknown ||
+          (axis == axis_ && !kind_.stacked)) {
         continue;
+      }
       if (dims_[axis] != kUnknown) return mismatch(dims, axis);
       dims_[axis] = dims[axis];
     }

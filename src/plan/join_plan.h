@@ -17,8 +17,9 @@ namespace tenon::detail {
   if (a.dtype != b.dtype || a.device != b.device || a.shape.raw() != b.shape.raw()) return false;
   if (a.dense && b.dense) return true;
   bool alike = a.valid && b.valid;
-  for (int axis = 0; alike && axis < a.rank(); ++axis)
+  for (int axis = 0; alike && axis < a.rank(); ++axis) {
     alike = a.byte_stride(axis) == b.byte_stride(axis);
+  }
   return alike;
 }
 

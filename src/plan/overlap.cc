@@ -83,8 +83,9 @@ bool may_overlap_itself(const Region& region) {
       // Can one or more steps along this axis be undone by steps either way along inner ones?
       Sums sums;
       sums.add(stride[0] / element, size - 2);
-      for (int j = 0; j < i; ++j)
+      for (int j = 0; j < i; ++j) {
         sums.add(loop.axes[j].stride[0] / element, Wide{2} * (loop.axes[j].size - 1));
+      }
       const int64_t target = (inner_reach - stride[0]) / element;
       if (sums.may_reach(target, target)) return true;
     }
@@ -99,8 +100,9 @@ bool elements_may_meet(const Region& a, const Region& b) {
   Sums sums;
   for (const Region* region : {&a, &b}) {
     const Loop<1> loop = row_major_loop(*region);
-    for (int i = 0; i < loop.rank; ++i)
+    for (int i = 0; i < loop.rank; ++i) {
       sums.add(std::abs(loop.axes[i].stride[0]), loop.axes[i].size - 1);
+    }
   }
   const Wide lowest = reinterpret_cast<uintptr_t>(a.data - a.below);
   const Wide highest = reinterpret_cast<uintptr_t>(b.data + b.above - b.element_size());

@@ -64,8 +64,9 @@ struct FillPlan {
   FillPlan(const Region& out, const Pattern& value) : FillPlan(out.data, out.above, value) {
     if (out.dense) return;
     run = out.element_size();
-    for (int axis = out.rank() - 1; axis >= 0; --axis)
+    for (int axis = out.rank() - 1; axis >= 0; --axis) {
       loop.add({out.size(axis), {out.byte_stride(axis)}});
+    }
     simplify();
   }
 

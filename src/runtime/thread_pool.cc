@@ -83,8 +83,9 @@ class ThreadPool::Workers {
   static Workers* start(int count) {
     std::vector<std::unique_ptr<Thread>> threads;
     try {
-      while (std::ssize(threads) < std::min(count, kMostWorkers))
+      while (std::ssize(threads) < std::min(count, kMostWorkers)) {
         threads.push_back(std::make_unique<Thread>());
+      }
     } catch (const std::exception&) {
       // status() reports the shortfall.
     }
@@ -125,8 +126,9 @@ ThreadPool::~ThreadPool() {
 }
 
 Status ThreadPool::status() const {
-  if (requested_ < 1)
+  if (requested_ < 1) {
     return detail::invalid("ThreadPool: threads is ", requested_, ", but must be at least 1");
+  }
   if (concurrency() == requested_) return {};
   return detail::failure(Code::kOutOfMemory, "ThreadPool: only ", concurrency(), " of ", requested_,
                          " threads could start");

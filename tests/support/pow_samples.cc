@@ -195,8 +195,9 @@ std::vector<double> widen(DType dtype, const Bytes& bytes) {
   return with_float_type(dtype, [&]<class T>(T) {
     using Native = std::conditional_t<sizeof(T) == 8, double, float>;
     std::vector<double> values(bytes.size() / sizeof(T));
-    for (size_t i = 0; i < values.size(); ++i)
+    for (size_t i = 0; i < values.size(); ++i) {
       values[i] = static_cast<Native>(element<T>(bytes, i));
+    }
     return values;
   });
 }

@@ -88,8 +88,9 @@ uint32_t crc32c(std::span<const std::byte> bytes, uint32_t crc) {
     return table;
   }();
   crc = ~crc;
-  for (const std::byte byte : bytes)
+  for (const std::byte byte : bytes) {
     crc = (crc >> 8) ^ kTable[(crc ^ static_cast<uint32_t>(byte)) & 0xff];
+  }
   return ~crc;
 }
 

@@ -29,7 +29,7 @@ struct Region {
       strides[axis] = stride;
       stride *= size(axis) > 0 ? size(axis) : 1;
     }
-    above = shape.numel() * element_size();
+    above = bytes();
   }
 
   Region(const void* first, DType element, const Shape& sizes, Device where, const Strides& steps)
@@ -45,6 +45,7 @@ struct Region {
   int64_t size(int axis) const { return shape.raw()[axis]; }
   bool empty() const { return shape.numel() == 0; }
   int64_t element_size() const { return static_cast<int64_t>(size_of(dtype)); }
+  int64_t bytes() const { return shape.numel() * element_size(); }
   std::span<const int64_t> stride_span() const { return {strides.values, shape.dims().size()}; }
 
   /// 0 along an axis that is never stepped on, whose stride may be anything.

@@ -47,8 +47,9 @@ uint32_t crc_by_table(uint32_t crc, const std::byte* from, size_t bytes) {
 #pragma GCC unroll 8
     for (size_t k = 0; k < 8; ++k) state ^= kTables[7 - k][(word >> (8 * k)) & 0xff];
   }
-  for (; bytes > 0; --bytes)
+  for (; bytes > 0; --bytes) {
     state = (state >> 8) ^ kTables[0][(state ^ static_cast<uint8_t>(*from++)) & 0xff];
+  }
   return ~state;
 }
 

@@ -62,8 +62,9 @@ TENON_CRC_INLINE uint32_t reduce(Vector sum) {
     constants.last_lane[kVector / 8 - 2] = constants.last_lane[kVector / 8 - 1] = ~uint64_t{0};
     return constants;
   }();
-  if constexpr (kVector > 16)
+  if constexpr (kVector > 16) {
     sum = fold(sum, load(&kConstants.factors), sum & load(&kConstants.last_lane));
+  }
   const std::array<uint64_t, 2> words = sum_of_lanes(sum);
   return crc_step(crc_step(0, words[0]), words[1]);
 }
@@ -101,8 +102,9 @@ struct Hybrid {
 #pragma GCC unroll 8
       for (size_t i = 0; i < kStreamBytes; i += 8) {
 #pragma GCC unroll 8
-        for (size_t k = 0; k < kStreams; ++k)
+        for (size_t k = 0; k < kStreams; ++k) {
           states[k] = step_over<uint64_t>(states[k], streams + k * stream_length + i);
+        }
       }
       from += kSums * kVector;
       if constexpr (kPrefetch) {
@@ -112,8 +114,9 @@ struct Hybrid {
       }
       if (--left == 0) break;
 #pragma GCC unroll 8
-      for (size_t k = 0; k < kSums; ++k)
+      for (size_t k = 0; k < kSums; ++k) {
         sums[k] = fold_by<kSums * kVector>(sums[k], load(from + k * kVector));
+      }
     }
 
     Vector sum = sums[0];
@@ -122,8 +125,9 @@ struct Hybrid {
     for (; extra > 0; --extra, from += kVector) sum = fold_by<kVector>(sum, load(from));
     uint64_t moved = multiply(reduce(sum), kAdvance[kStreams * steps - 1]);
 #pragma GCC unroll 8
-    for (size_t k = 0; k + 1 < kStreams; ++k)
+    for (size_t k = 0; k + 1 < kStreams; ++k) {
       moved ^= multiply(states[k], kAdvance[(kStreams - 1 - k) * steps - 1]);
+    }
     return crc_step(0, moved) ^ states[kStreams - 1];
   }
 

@@ -38,8 +38,9 @@ Status refusal(std::string_view name, Part... subject) {
   const bool known = index_of(name) != kNoIsa;
   Text message(subject..., " \"", name.substr(0, 64), "\" is ",
                known ? "not supported by this CPU" : "unknown", "; use one of ");
-  for (size_t isa = best_isa(); isa < kNoIsa; ++isa)
+  for (size_t isa = best_isa(); isa < kNoIsa; ++isa) {
     message.append(kIsaNames[isa], isa + 1 < kNoIsa ? ", " : "");
+  }
   return {known ? Code::kUnsupported : Code::kInvalidArgument, message.view()};
 }
 

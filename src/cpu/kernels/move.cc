@@ -155,8 +155,9 @@ void stream(std::byte* to, const std::byte* from, int64_t bytes) {
   int64_t i = to_boundary<kCacheLine>(to) % kCacheLine;
   copy_bytes(to, from, i);
   for (; i + kCacheLine <= bytes; i += kCacheLine) {
-    for (int64_t k = i; k < i + kCacheLine; k += kVector)
+    for (int64_t k = i; k < i + kCacheLine; k += kVector) {
       Stream(load(d, from + k), d, reinterpret_cast<uint8_t*>(to + k));
+    }
   }
   copy_bytes(to + i, from + i, bytes - i);
 }
@@ -168,8 +169,9 @@ void copy(std::byte* to, const std::byte* from, int64_t bytes, Stores stores) {
   const Bytes d;
   store(load(d, from), to);
 #pragma GCC unroll 4
-  for (int64_t i = to_boundary<kVector>(to); i < bytes - kVector; i += kVector)
+  for (int64_t i = to_boundary<kVector>(to); i < bytes - kVector; i += kVector) {
     store(load(d, from + i), to + i);
+  }
   store(load(d, from + bytes - kVector), to + bytes - kVector);
 }
 

@@ -100,8 +100,9 @@ HWY_NOINLINE void pow_block(T* out, Source<T> x, Source<T> y, size_t count) {
   const bool all_normal = survey.all_normal();
   const bool negative = survey.has_negative_base();
   if (all_normal && negative) {
-    for (size_t i = 0; i < count; i += kStep)
+    for (size_t i = 0; i < count; i += kStep) {
       StoreU(with_sign(d, x[i], y[i], LoadU(d, result + i)), d, result + i);
+    }
   }
   for (size_t i = 0; !all_normal && i < count; i += kStep) {
     if (AllTrue(d, is_ordinary(d, x[i], y[i], y[i] * Load(d, hi + (i & x.mask))))) [[likely]] {
@@ -112,8 +113,9 @@ HWY_NOINLINE void pow_block(T* out, Source<T> x, Source<T> y, size_t count) {
     }
   }
   if (survey.may_have_shortcuts()) {
-    for (size_t i = 0; i < count; i += kStep)
+    for (size_t i = 0; i < count; i += kStep) {
       StoreU(with_shortcuts(d, x[i], y[i], LoadU(d, result + i)), d, out + i);
+    }
   } else if (result != out) {
     for (size_t i = 0; i < count; i += kStep) StoreU(Load(d, result + i), d, out + i);
   }
@@ -133,8 +135,9 @@ void pow_float(const PowOutput& to, PowInput base, PowInput exponent) {
   const auto y = Source<T>::of(exponent, room + kStep);
   // The last vector, whole or not, goes in one pass: for a tiny call that is all there is.
   const size_t last = (count - 1) / kStep * kStep;
-  for (size_t i = 0; i < last; i += kBlock)
+  for (size_t i = 0; i < last; i += kBlock) {
     pow_block(out + i, x.from(i), y.from(i), std::min(kBlock, last - i));
+  }
   const size_t rest = count - last;
   store_first(power(d, x.from(last).first(rest), y.from(last).first(rest)), d, out + last, rest);
 }

@@ -33,10 +33,12 @@ HWY_INLINE PowInput widen(PowInput input, size_t start, size_t count, float* roo
   const Floats d;
   const uint16_t* const from = static_cast<const uint16_t*>(input.data) + start;
   size_t i = 0;
-  for (; i + Lanes(d) <= count; i += Lanes(d))
+  for (; i + Lanes(d) <= count; i += Lanes(d)) {
     Store(Half::widen(LoadU(Halves(), from + i)), d, room + i);
-  if (i < count)
+  }
+  if (i < count) {
     Store(Half::widen(load_first(Halves(), from + i, count - i, Zero(Halves()))), d, room + i);
+  }
   return {room, 0};
 }
 
@@ -49,8 +51,9 @@ HWY_NOINLINE void pow_half_shortcut(uint16_t* out, const uint16_t* x, size_t cou
   size_t i = 0;
 
   for (; i + Lanes(d) <= count; i += Lanes(d)) StoreU(raise(LoadU(d, x + i)), d, out + i);
-  if (i < count)
+  if (i < count) {
     store_first(raise(load_first(d, x + i, count - i, Zero(d))), d, out + i, count - i);
+  }
 }
 
 template <class Half>
@@ -73,11 +76,13 @@ void pow_half(const PowOutput& to, PowInput base, PowInput exponent) {
                      widen<Half>(exponent, start, size, y));
     uint16_t* const out = static_cast<uint16_t*>(to.data) + start;
     size_t i = 0;
-    for (; i + Lanes(d) <= size; i += Lanes(d))
+    for (; i + Lanes(d) <= size; i += Lanes(d)) {
       StoreU(Half::narrow(Load(d, result + i)), Halves(), out + i);
-    if (i < size)
+    }
+    if (i < size) {
       store_first(Half::narrow(load_first(d, result + i, size - i, Zero(d))), Halves(), out + i,
                   size - i);
+    }
   }
 }
 

@@ -74,8 +74,9 @@ bool has_negative(const std::byte* from, int64_t bytes, int64_t element) {
     seen = seen | ((LoadU(d, in + i) | LoadU(d, in + i + step)) |
                    (LoadU(d, in + i + 2 * step) | LoadU(d, in + i + 3 * step)));
   }
-  for (; i < count; i += step)
+  for (; i < count; i += step) {
     seen = seen | load_first(d, in + i, std::min(step, count - i), Zero(d));
+  }
   const auto last_byte = Set(d, static_cast<uint8_t>(element - 1));
   return !AllFalse(d, And(TestBit(seen, Set(d, 0x80)), (Iota(d, 0) & last_byte) == last_byte));
 }

@@ -11,8 +11,9 @@ HWY_INLINE V shortcut(D d, V x) {
   if constexpr (kShortcut == Shortcut::kSquare) return with_plain_nan(d, x * x);
   if constexpr (kShortcut == Shortcut::kCube) return with_plain_nan(d, cube(d, x));
   if constexpr (kShortcut == Shortcut::kInverse) return with_plain_nan(d, one / x);
-  if constexpr (kShortcut == Shortcut::kInverseSquare)
+  if constexpr (kShortcut == Shortcut::kInverseSquare) {
     return with_plain_nan(d, inverse_square(d, x, one / x));
+  }
   if constexpr (kShortcut == Shortcut::kInverseRoot) return with_plain_nan(d, inverse_root(d, x));
   if constexpr (kShortcut == Shortcut::kRoot) return with_plain_nan(d, root(d, x));
 }
@@ -66,18 +67,22 @@ HWY_NOINLINE void pow_shortcut(T* out, Source<T> x, size_t count, Stores stores)
   // These are bound by stores, so it pays to align them.
   size_t i = std::min(count, (0 - reinterpret_cast<uintptr_t>(out)) / sizeof(T) % kStep);
   if (i > 0) store_first(shortcut<kShortcut>(d, x.first(i)), d, out, i);
-  for (; stores == Stores::kStreamed && i + kStep <= count; i += kStep)
+  for (; stores == Stores::kStreamed && i + kStep <= count; i += kStep) {
     Stream(shortcut<kShortcut>(d, x[i]), d, out + i);
+  }
   for (; i + kStep <= count; i += kStep) {
     if constexpr (kShortcut == Shortcut::kSquare || kShortcut == Shortcut::kCube) {
       // One vector is left for the guarded formula, so that the loop always moves on.
-      while (x.mask != 0 && i + 5 * kStep <= count && try_unguarded<kShortcut>(out + i, x.data + i))
+      while (x.mask != 0 && i + 5 * kStep <= count &&
+             try_unguarded<kShortcut>(out + i, x.data + i)) {
         i += 4 * kStep;
+      }
     }
     Store(shortcut<kShortcut>(d, x[i]), d, out + i);
   }
-  if (i < count)
+  if (i < count) {
     store_first(shortcut<kShortcut>(d, x.from(i).first(count - i)), d, out + i, count - i);
+  }
 }
 
 // NOLINTEND(misc-definitions-in-headers)

@@ -57,8 +57,9 @@ HWY_INLINE void transpose_tile(D d, To to, From from, int64_t row, int64_t colum
   const To target = to.from_row(column);
   Vec<D> square[size_t{kSide}];
 #pragma GCC unroll 16
-  for (int64_t i = 0; i < kSide; ++i)
+  for (int64_t i = 0; i < kSide; ++i) {
     square[i] = load_blocks(d, source, std::min(i, last_row), column * kCell);
+  }
   transpose_blocks(d, square);
 #pragma GCC unroll 16
   for (int64_t j = 0; j < kSide; ++j) {
@@ -102,11 +103,13 @@ int64_t interleave_few(std::byte* to, From from, int64_t rows, int64_t columns) 
   for (int64_t j = 0; j < end; j += kStep) {
     const int64_t at = j * kCell;
     if (rows == 2) StoreInterleaved2(load(d, a + at), load(d, b + at), d, out + 2 * j);
-    if (rows == 3)
+    if (rows == 3) {
       StoreInterleaved3(load(d, a + at), load(d, b + at), load(d, c + at), d, out + 3 * j);
-    if (rows == 4)
+    }
+    if (rows == 4) {
       StoreInterleaved4(load(d, a + at), load(d, b + at), load(d, c + at), load(d, e + at), d,
                         out + 4 * j);
+    }
   }
   return end;
 }
@@ -148,16 +151,18 @@ void transpose_as(To to, From from, int64_t rows, int64_t columns) {
   if constexpr (std::is_same_v<To, SpacedRows>) {
     if (rows < std::max<int64_t>(kSide, 5) && rows > 1 && to.pitch == rows * kCell) {
       int64_t j = rows <= 4 ? interleave_few<T>(to.first, from, rows, columns) : 0;
-      for (; rows < kSide && j + kSide + kSide / rows <= columns; j += kSide)
+      for (; rows < kSide && j + kSide + kSide / rows <= columns; j += kSide) {
         transpose_tile(block, to, from, 0, j, rows - 1);
+      }
       return transpose_cells<T>(to, from, 0, rows, j, columns);
     }
   }
   if constexpr (std::is_same_v<From, SpacedRows>) {
     if (columns < std::max<int64_t>(kSide, 5) && columns > 1 && from.pitch == columns * kCell) {
       int64_t i = columns <= 4 ? deinterleave_few<T>(to, from.first, rows, columns) : 0;
-      for (; columns < kSide && i + kSide + kSide / columns <= rows; i += kSide)
+      for (; columns < kSide && i + kSide + kSide / columns <= rows; i += kSide) {
         transpose_tile(block, to, from, i, 0, INT64_MAX, columns);
+      }
       return transpose_cells<T>(to, from, i, rows, 0, columns);
     }
   }

@@ -11,7 +11,9 @@ gzip --decompress <"$(dirname "$0")/tensorflow.tfrecord.gz" >sound.tfrecord
 expect() {
   local file=$1 wanted=$2 printed status=0
   printed=$("${verify[@]}" "$file" 2>&1) || status=$?
-  diff <(echo "$wanted") <(echo "$status $printed")
+  [[ "$status $printed" == "$wanted" ]] && return
+  echo "$file: wanted \"$wanted\", but got \"$status $printed\""
+  return 1
 }
 
 expect_when_cut_to() {

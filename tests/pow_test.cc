@@ -60,6 +60,24 @@ TEST_P(Pow, ShortcutsKeepSpecialValues) {
   expect(memory().of({from_bits(0xff800123), from_bits(0x7fc00001)}), 1, {kNan, kNan});
 }
 
+// Long runs of squares and cubes share one guard among many lanes.
+TEST_P(Pow, OneSpecialValueInALongRunIsNoticed) {
+  constexpr size_t kCount = 300;
+  for (const auto& [special, exponent, power] :
+       {std::tuple(2e19F, 3, kInf), std::tuple(-kInf, 3, -kInf),
+        std::tuple(from_bits(0xffc00123), 2, kNan)}) {
+    for (size_t place = 0; place < kCount; place += 7) {
+      std::vector<float> bases(kCount, 2);
+      std::vector<float> powers(kCount, exponent == 2 ? 4 : 8);
+      bases[place] = special;
+      powers[place] = power;
+      const View base = memory().holding(bytes_of(bases), kFloat32, kCount);
+      ASSERT_EQ(download(*pow(base, exponent, context)), bytes_of(powers))
+          << special << " at " << place;
+    }
+  }
+}
+
 TEST_P(Pow, TheBodyAndTheTailAgree) {
   for (int64_t count = 1; count <= 67; ++count) {
     const Tensor base = *full(count, 1.7, kFloat32, context);

@@ -132,7 +132,25 @@ void run_by_rows(const PowPlan& plan, PowKernel kernel, int64_t tasks, Options o
   });
 }
 
+/// When neither input changes, there is one result to fill the output with.
+void run_once(const PowPlan& plan, PowKernel kernel, Options options) {
+  Pattern result = {};
+  {
+    const DefaultFloatModes modes;
+    kernel({result.data(), 1}, {plan.base.data, plan.base.scalar},
+           {plan.exponent.data, plan.exponent.scalar});
+  }
+  const size_t element = size_of(plan.dtype);
+  FillPlan filling(plan.out, static_cast<int64_t>(element), repeat(result, element));
+  for (int i = 0; i < plan.loop.rank; ++i)
+    filling.loop.add({plan.loop.axes[i].size, {plan.loop.axes[i].stride[kOut]}});
+  filling.simplify();
+  fill(filling, options);
+}
+
 [[gnu::noinline]] void run_any(const PowPlan& plan, PowKernel kernel, Options options) {
+  if (plan.loop.repeats(kBase) && plan.loop.repeats(kExponent))
+    return run_once(plan, kernel, options);
   const auto element = static_cast<int64_t>(size_of(plan.dtype));
   const Loop<3>& loop = plan.loop;
   const int64_t cost = std::min(loop.count(), INT64_MAX / 64) * cost_of(plan);

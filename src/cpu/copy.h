@@ -23,30 +23,32 @@ inline void copy_run(std::byte* to, const std::byte* from, int64_t bytes, Stores
   bytes <= kShortRun ? copy_short(to, from, bytes) : move_kernels().copy(to, from, bytes, stores);
 }
 
-/// Copies one operand's elements within a tile to `buffer`, densely and in the tile's order.
-template <size_t kOperands>
-void gather(std::byte* buffer, const std::byte* from, int64_t element, const Loop<kOperands>& tile,
-            size_t operand) {
-  CopyPlan plan(buffer, from, element);
-  int64_t pitch = element;
+/// Copies between one operand's elements within a tile and a buffer that holds them densely, in the
+/// tile's order. The buffer is the plan's kBuffer side.
+template <CopyPlan::Operand kBuffer, size_t kOperands>
+void copy_tile(CopyPlan& plan, const Loop<kOperands>& tile, size_t operand) {
+  int64_t pitch = plan.run;
   for (int i = 0; i < tile.rank; pitch *= tile.axes[i++].size) {
-    plan.loop.add({tile.axes[i].size, {pitch, tile.axes[i].stride[operand]}});
+    PerOperand<2> stride{tile.axes[i].stride[operand], tile.axes[i].stride[operand]};
+    stride[kBuffer] = pitch;
+    plan.loop.add({tile.axes[i].size, stride});
   }
   plan.simplify();
   copy_here(plan);
 }
 
-/// The reverse of gather.
+template <size_t kOperands>
+void gather(std::byte* buffer, const std::byte* from, int64_t element, const Loop<kOperands>& tile,
+            size_t operand) {
+  CopyPlan plan(buffer, from, element);
+  copy_tile<CopyPlan::kTo>(plan, tile, operand);
+}
+
 template <size_t kOperands>
 void scatter(std::byte* to, const std::byte* buffer, int64_t element, const Loop<kOperands>& tile,
              size_t operand) {
   CopyPlan plan(to, buffer, element);
-  int64_t pitch = element;
-  for (int i = 0; i < tile.rank; pitch *= tile.axes[i++].size) {
-    plan.loop.add({tile.axes[i].size, {tile.axes[i].stride[operand], pitch}});
-  }
-  plan.simplify();
-  copy_here(plan);
+  copy_tile<CopyPlan::kFrom>(plan, tile, operand);
 }
 
 }  // namespace tenon::detail::cpu

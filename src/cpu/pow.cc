@@ -142,8 +142,7 @@ void run_once(const PowPlan& plan, PowKernel kernel, Options options) {
   }
   const size_t element = size_of(plan.dtype);
   FillPlan filling(plan.out, static_cast<int64_t>(element), repeat(result, element));
-  for (int i = 0; i < plan.loop.rank; ++i)
-    filling.loop.add({plan.loop.axes[i].size, {plan.loop.axes[i].stride[kOut]}});
+  filling.loop = loop_of(plan.loop, kOut);
   filling.simplify();
   fill(filling, options);
 }

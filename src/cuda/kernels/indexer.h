@@ -72,17 +72,6 @@ class Indexer {
   PerAxis<Axis> axes_;
 };
 
-/// One operand's share of a loop, whose axes may merge further on their own.
-template <size_t kOperands>
-Loop<1> loop_of(const Loop<kOperands>& loop, size_t operand) {
-  Loop<1> own;
-  for (int i = 0; i < loop.rank; ++i) {
-    const PerOperand<1> stride = {loop.axes[i].stride[operand]};
-    own.add(Loop<1>::Axis{loop.axes[i].size, stride});
-  }
-  return own;
-}
-
 /// The widest access, up to 16 bytes, that divides all the addresses and sizes that it is shown.
 class Alignment {
  public:

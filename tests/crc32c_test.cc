@@ -40,7 +40,7 @@ TEST_P(Crc32c, DoesNotDependOnTheAddress) {
 }
 
 TEST_P(Cpu, ExtendsAndCombinesAtAnyCut) {
-  Bytes bytes(3000);
+  Bytes bytes(5000);
   random.fill(bytes);
   const uint32_t whole = reference::crc32c(bytes);
   for (size_t cut = 0; cut <= bytes.size(); ++cut) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstring>
 #include <random>
 #include <utility>
@@ -70,6 +71,18 @@ struct Lanes {
     return next;
   }
 
+  friend Lanes xor3(const Lanes& a, const Lanes& b, const Lanes& c) { return a ^ b ^ c; }
+
+  friend Lanes map_bytes(const Lanes& v, uint64_t matrix) {
+    Lanes mapped = {};
+    for (size_t bit = 0; bit < 64 * kWords; ++bit) {
+      const uint64_t byte = v.words[bit / 64] >> (bit % 64 / 8 * 8) & 0xff;
+      const auto ones = static_cast<uint64_t>(std::popcount(byte & matrix >> 8 * (7 - bit % 8)));
+      mapped.words[bit / 64] |= ones % 2 << bit % 64;
+    }
+    return mapped;
+  }
+
   friend std::array<uint64_t, 2> sum_of_lanes(const Lanes& v) {
     std::array<uint64_t, 2> sum = {};
     for (size_t i = 0; i < kWords; ++i) sum[i % 2] ^= v.words[i];
@@ -99,6 +112,7 @@ TENON_EMULATE(4);
 namespace bits512 {
 TENON_EMULATE(8);
 #include "cpu/kernels/crc_fold-inl.h"
+#include "cpu/kernels/crc_map-inl.h"
 }  // namespace bits512
 // NOLINTEND(readability-duplicate-include, readability-identifier-naming)
 
@@ -114,18 +128,18 @@ TEST_P(CrcFold, AgreesWithABitAtATime) {
   for (size_t bytes = 0, next = 0; bytes + 3 < data.size(); ++bytes) {
     if (bytes == next) {
       ASSERT_EQ(GetParam()(kStart, from, bytes), ~state) << bytes << " bytes";
-      next = bytes < 1500 ? bytes + 7 : bytes < 80'000 ? bytes * 5 / 4 : bytes + 1'000'001;
+      next = bytes < 3600 ? bytes + 7 : bytes < 80'000 ? bytes * 5 / 4 : bytes + 1'000'001;
     }
     state = crc_step(state, static_cast<uint8_t>(from[bytes]));
   }
 }
 
 INSTANTIATE_TEST_SUITE_P(Emulated, CrcFold,
-                         testing::Values(bits128::Hybrid<4, 3, 32>::extend,
-                                         bits128::Hybrid<6, 3, 24>::extend,
-                                         bits256::Hybrid<3, 3, 32>::extend,
-                                         bits512::Hybrid<2, 3, 24>::extend,
-                                         bits512::Hybrid<4, 1, 16>::extend));
+                         testing::Values(bits128::Hybrid<bits128::Folded, 4, 3, 32>::extend,
+                                         bits128::Hybrid<bits128::Folded, 6, 3, 24>::extend,
+                                         bits256::Hybrid<bits256::Folded, 3, 3, 32>::extend,
+                                         bits512::Hybrid<bits512::Mapped, 6, 1, 24>::extend,
+                                         bits512::Hybrid<bits512::Folded, 4, 1, 16>::extend));
 
 }  // namespace
 }  // namespace tenon::detail

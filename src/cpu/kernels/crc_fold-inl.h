@@ -69,8 +69,39 @@ TENON_CRC_INLINE uint32_t reduce(Vector sum) {
   return crc_step(crc_step(0, words[0]), words[1]);
 }
 
-/// Each step folds kSums vectors, and gives kStreamBytes to each of kStreams CRC instructions.
-template <size_t kSums, size_t kStreams, size_t kStreamBytes>
+/// One vector that stands for several consecutive ones. No fold waits for another's product.
+template <size_t kCount, size_t kFirst = 0>
+TENON_CRC_INLINE Vector join(const Vector (&vectors)[kCount]) {
+  if constexpr (kFirst + 1 == kCount) {
+    return vectors[kFirst];
+  } else {
+    constexpr size_t kDistance = (kCount - 1 - kFirst) * kVector;
+    return fold_by<kDistance>(vectors[kFirst], join<kCount, kFirst + 1>(vectors));
+  }
+}
+
+/// Moves sums forward onto as many next vectors, with the multiplier.
+struct Folded {
+  template <size_t kSums>
+  static TENON_CRC_INLINE void advance(Vector (&sums)[kSums], const std::byte* next,
+                                       size_t first = 0) {
+#pragma GCC unroll 8
+    for (size_t k = first; k < kSums; ++k) {
+      sums[k] = fold_by<kSums * kVector>(sums[k], load(next + k * kVector));
+    }
+  }
+};
+
+template <size_t kSums>
+TENON_CRC_INLINE void start(Vector (&sums)[kSums], uint32_t state, const std::byte* from) {
+#pragma GCC unroll 8
+  for (size_t k = 0; k < kSums; ++k) sums[k] = load(from + k * kVector);
+  sums[0] ^= first_word(state);
+}
+
+/// Each step moves kSums vectors by the Method, and gives kStreamBytes to each of kStreams CRC
+/// instructions.
+template <class Method, size_t kSums, size_t kStreams, size_t kStreamBytes>
 struct Hybrid {
   static constexpr size_t kStep = kSums * kVector + kStreams * kStreamBytes;
   static constexpr size_t kMostSteps = 128;
@@ -94,9 +125,7 @@ struct Hybrid {
     const std::byte* streams = from + (steps * kSums + extra) * kVector;
     uint32_t states[kStreams] = {};
     Vector sums[kSums];
-#pragma GCC unroll 8
-    for (size_t k = 0; k < kSums; ++k) sums[k] = load(from + k * kVector);
-    sums[0] ^= first_word(state);
+    start(sums, state, from);
 
     for (size_t left = steps;; streams += kStreamBytes) {
 #pragma GCC unroll 8
@@ -113,15 +142,10 @@ struct Hybrid {
         ahead += kStep;
       }
       if (--left == 0) break;
-#pragma GCC unroll 8
-      for (size_t k = 0; k < kSums; ++k) {
-        sums[k] = fold_by<kSums * kVector>(sums[k], load(from + k * kVector));
-      }
+      Method::advance(sums, from);
     }
 
-    Vector sum = sums[0];
-#pragma GCC unroll 8
-    for (size_t k = 1; k < kSums; ++k) sum = fold_by<kVector>(sum, sums[k]);
+    Vector sum = join(sums);
     for (; extra > 0; --extra, from += kVector) sum = fold_by<kVector>(sum, load(from));
     uint64_t moved = multiply(reduce(sum), kAdvance[kStreams * steps - 1]);
 #pragma GCC unroll 8
@@ -161,17 +185,15 @@ struct Hybrid {
 
   static uint32_t extend(uint32_t crc, const std::byte* from, size_t bytes) {
     // Until joining streams pays, the widest vectors work alone and narrower ones not at all.
-    constexpr size_t kWorthStreams = std::max<size_t>(kStep, kVector == 64 ? 1280 : 320);
-    if (bytes < (kVector == 64 ? 192 : kWorthStreams)) return ~serial(~crc, from, bytes);
+    constexpr size_t kWorthStreams = std::max<size_t>(kStep, kVector == 64 ? 3072 : 320);
+    constexpr size_t kGroup = 4 * kVector;
+    if (bytes < (kVector == 64 ? kGroup : kWorthStreams)) return ~serial(~crc, from, bytes);
     if (bytes >= kWorthStreams) return extend_long(~crc, from, bytes);
-    Vector sum = load(from) ^ first_word(~crc);
-    size_t done = kVector;
-    for (; done + 3 * kVector <= bytes; done += 3 * kVector) {
-      // Only the outermost fold waits for the sum.
-      const Vector last_two =
-          fold_by<kVector>(load(from + done + kVector), load(from + done + 2 * kVector));
-      sum = fold_by<3 * kVector>(sum, fold_by<2 * kVector>(load(from + done), last_two));
-    }
+    Vector sums[kGroup / kVector];
+    start(sums, ~crc, from);
+    size_t done = kGroup;
+    for (; done + kGroup <= bytes; done += kGroup) Method::advance(sums, from + done);
+    Vector sum = join(sums);
     for (; done + kVector <= bytes; done += kVector) sum = fold_by<kVector>(sum, load(from + done));
     return ~serial(reduce(sum), from + done, bytes - done);
   }

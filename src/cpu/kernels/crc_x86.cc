@@ -60,7 +60,7 @@ TENON_CRC_INLINE Vector fold(Vector v, Vector factors, Vector next) {
 }
 #include "cpu/kernels/crc_fold-inl.h"  // NOLINT(readability-duplicate-include)
 uint32_t extend(uint32_t crc, const std::byte* from, size_t bytes) {
-  return Hybrid<4, 3, 32>::extend(crc, from, bytes);
+  return Hybrid<Folded, 4, 3, 32>::extend(crc, from, bytes);
 }
 }  // namespace bits128
 
@@ -88,12 +88,12 @@ TENON_CRC_INLINE Vector fold(Vector v, Vector factors, Vector next) {
 }
 #include "cpu/kernels/crc_fold-inl.h"  // NOLINT(readability-duplicate-include)
 uint32_t extend(uint32_t crc, const std::byte* from, size_t bytes) {
-  return Hybrid<3, 3, 32>::extend(crc, from, bytes);
+  return Hybrid<Folded, 3, 3, 32>::extend(crc, from, bytes);
 }
 }  // namespace bits256
 
 HWY_POP_ATTRIBUTES
-HWY_PUSH_ATTRIBUTES("sse4.2,pclmul,avx2,vpclmulqdq,avx512f,avx512vl")
+HWY_PUSH_ATTRIBUTES("sse4.2,pclmul,avx2,vpclmulqdq,avx512f,avx512vl,avx512bw,gfni")
 
 namespace bits512 {
 using Vector = __m512i;
@@ -104,22 +104,28 @@ TENON_CRC_INLINE Vector each_lane(uint32_t low, uint32_t high) {
 TENON_CRC_INLINE Vector first_word(uint32_t state) {
   return _mm512_maskz_set1_epi32(1, static_cast<int>(state));
 }
+TENON_CRC_INLINE Vector xor3(Vector a, Vector b, Vector c) {
+  return _mm512_ternarylogic_epi64(a, b, c, 0x96);
+}
 TENON_CRC_INLINE Vector fold(Vector v, Vector factors, Vector next) {
-  constexpr int kXor3 = 0x96;
-  return _mm512_ternarylogic_epi64(_mm512_clmulepi64_epi128(v, factors, 0x00),
-                                   _mm512_clmulepi64_epi128(v, factors, 0x11), next, kXor3);
+  return xor3(_mm512_clmulepi64_epi128(v, factors, 0x00),
+              _mm512_clmulepi64_epi128(v, factors, 0x11), next);
 }
 TENON_CRC_INLINE std::array<uint64_t, 2> sum_of_lanes(Vector v) {
   return cpu::sum_of_lanes(_mm512_maskz_extracti64x4_epi64(0xff, v, 0) ^
                            _mm512_maskz_extracti64x4_epi64(0xff, v, 1));
 }
-#include "cpu/kernels/crc_fold-inl.h"  // NOLINT(readability-duplicate-include)
-uint32_t extend(uint32_t crc, const std::byte* from, size_t bytes) {
-  return Hybrid<2, 3, 24>::extend(crc, from, bytes);
+TENON_CRC_INLINE Vector map_bytes(Vector v, uint64_t matrix) {
+  return _mm512_gf2p8affine_epi64_epi8(v, _mm512_set1_epi64(static_cast<int64_t>(matrix)), 0);
 }
-// Intel's cores multiply twice as fast as AMD's, so vectors get most of the bytes.
+#include "cpu/kernels/crc_fold-inl.h"  // NOLINT(readability-duplicate-include)
+#include "cpu/kernels/crc_map-inl.h"
+uint32_t extend(uint32_t crc, const std::byte* from, size_t bytes) {
+  return Hybrid<Mapped, 6, 1, 24>::extend(crc, from, bytes);
+}
+// Intel's cores multiply twice as fast as AMD's, and map bytes half as fast.
 uint32_t extend_on_intel(uint32_t crc, const std::byte* from, size_t bytes) {
-  return Hybrid<4, 1, 16>::extend(crc, from, bytes);
+  return Hybrid<Folded, 4, 1, 16>::extend(crc, from, bytes);
 }
 }  // namespace bits512
 
@@ -131,7 +137,7 @@ CrcKernel best_crc_kernel(size_t isa) {
   const std::string_view name = kIsaNames[isa];
   if (name == "scalar") return crc_by_table;
   if (name == "sse4" || !__builtin_cpu_supports("vpclmulqdq")) return bits128::extend;
-  if (name == "avx2") return bits256::extend;
+  if (name == "avx2" || !__builtin_cpu_supports("gfni")) return bits256::extend;
   return __builtin_cpu_is("intel") ? bits512::extend_on_intel : bits512::extend;
 }
 

@@ -1,17 +1,19 @@
 add_library(tenon
+  cpu/copier.cc
   cpu/copy.cc
   cpu/crc32c.cc
+  cpu/dense_join.cc
   cpu/fill.cc
   cpu/find_negative.cc
   cpu/kernels/isa.cc
   cpu/join.cc
-  cpu/kernels/cells.cc
   cpu/kernels/crc.cc
   cpu/kernels/crc_arm.cc
   cpu/kernels/crc_x86.cc
   cpu/kernels/move.cc
   cpu/kernels/pow.cc
   cpu/kernels/pow_portable.cc
+  cpu/kernels/shuffle_x86.cc
   cpu/pad.cc
   cpu/planes.cc
   cpu/pow.cc

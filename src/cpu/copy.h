@@ -4,23 +4,22 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "cpu/kernels/cells.h"
+#include "cpu/copier.h"
 #include "cpu/kernels/move.h"
 #include "plan/plans.h"
 
 namespace tenon::detail::cpu {
-
-/// Picks the best kernel for the layout.
-void copy_here(const CopyPlan& plan, Stores stores = Stores::kCached);
-
-/// The general way, for any layout.
-void copy_cell_by_cell(const CopyPlan& plan);
 
 void fill_here(const FillPlan& plan, Stores stores);
 
 /// Copies one run.
 inline void copy_run(std::byte* to, const std::byte* from, int64_t bytes, Stores stores) {
   bytes <= kShortRun ? copy_short(to, from, bytes) : move_kernels().copy(to, from, bytes, stores);
+}
+
+inline void copy_here(const CopyPlan& plan, Stores stores = Stores::kCached) {
+  if (plan.loop.rank > 0) return Copier(plan, stores)(plan.to, plan.from);
+  if (plan.to != plan.from) copy_run(plan.to, plan.from, plan.run, stores);
 }
 
 /// Copies between one operand's elements within a tile and a buffer that holds them densely, in the

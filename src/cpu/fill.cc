@@ -9,26 +9,19 @@ namespace {
 
 void fill_loop(std::byte* to, int64_t run, const Loop<1>& loop, const Pattern& pattern,
                Stores stores) {
-  if (run > kShortRun || loop.rank == 0) {
-    const MoveKernels& kernels = move_kernels();
+  const MoveKernels& kernels = move_kernels();
+  if (run > kLargestFixedCell || loop.rank == 0) {
     return for_each_point(
         loop, 0, [&](PerOperand<1> at) { kernels.fill(to + at[0], run, pattern, stores); });
   }
-  const auto [count, pitch] = loop.axes[0];
-  if (const auto kernel = move_kernels().fill_spaced;
-      kernel != nullptr && pitch[0] <= kWidestSpacing && count >= 16) {
-    return for_each_point(loop, 1, [&, runs = count, spacing = pitch[0]](PerOperand<1> at) {
-      kernel(to + at[0], run, spacing, runs, pattern);
-    });
-  }
   // Short runs are a copy whose source stands still.
-  const std::array<Pattern, kShortRun / sizeof(Pattern)> source{pattern, pattern, pattern, pattern};
-  CopyPlan plan(to, reinterpret_cast<const std::byte*>(source.data()), run);
-
+  alignas(kCacheLine) std::array<std::byte, kLargestFixedCell> source;
+  kernels.fill(source.data(), (run + kCacheLine - 1) & -kCacheLine, pattern, Stores::kCached);
+  CopyPlan plan(to, source.data(), run);
   for (int i = 0; i < loop.rank; ++i) {
     plan.loop.add({loop.axes[i].size, {loop.axes[i].stride[0], 0}});
   }
-  copy_cell_by_cell(plan);
+  copy_here(plan);
 }
 
 }  // namespace

@@ -1,104 +1,100 @@
 // Pack, concat, unpack and split.
+#include "cpu/join.h"
+
 #include <algorithm>
+#include <cstdlib>
+#include <functional>
 
 #include "cpu/copy.h"
+#include "cpu/dense_join.h"
 #include "cpu/output.h"
 #include "cpu/planes.h"
 
 namespace tenon::detail::cpu {
 namespace {
 
-/// When everything is dense the whole is a matrix, and each part is a band of its columns.
-class DenseJoin {
- public:
-  DenseJoin(const JoinPlan& plan, Stores stores)
-      : plan_(plan), rows_(plan.rows()), unit_(plan.whole.element_size()), stores_(stores) {
-    for (int axis = plan.axis + 1; axis < plan.whole.rank(); ++axis) unit_ *= plan.whole.size(axis);
-    pitch_ = unit_ * plan.whole.size(plan.axis);
-  }
+// The parts take turns over a slice of the whole while it is in L2.
+constexpr int64_t kSliceBytes = 128 << 10;
 
-  void run(const Output& output) const {
-    if (rows_ >= 2 * output.tasks()) {
-      return output.write(rows_, 1,
-                          [this](int64_t first, int64_t last) { move_rows(first, last); });
-    }
-    output.write(pitch_, kCacheLine, [this](int64_t begin, int64_t end) {
-      for (int64_t row = 0; row < rows_; ++row) move_columns(row, begin, end);
-    });
+/// If the parts alternate closely in the whole's memory, for longer than the cache holds, the
+/// longest axis along which they do.
+int axis_to_slice(const JoinPlan& plan) {
+  const Region& whole = plan.whole;
+  const int64_t step = std::abs(whole.byte_stride(plan.axis));
+  const int64_t row = std::max<int64_t>(step * (whole.size(plan.axis) - 1), 1);
+  const int64_t parts = std::ssize(plan.parts);
+  if (parts == 1 || row / parts >= kLeastStreamed ||
+      whole.bytes() / row < kSliceBytes / kCacheLine) {
+    return -1;
   }
-
- private:
-  void move_rows(int64_t first, int64_t last) const {
-    const auto parts = static_cast<int64_t>(plan_.parts.size());
-    if (pitch_ >= kLeastStreamed * parts || last - first < 4) {
-      for (; first < last; ++first) move_columns(first, 0, pitch_);
-      return;
-    }
-    // Every part visits a block of the whole before any goes on, so that the block stays in L1.
-    constexpr int64_t kBlockBytes = 16 << 10;
-    const int64_t block = std::max<int64_t>(kBlockBytes / pitch_, 16);
-    for (; first < last; first += block) {
-      const int64_t rows = std::min(block, last - first);
-      std::byte* place = plan_.whole.data + first * pitch_;
-      for (size_t i = 0; i < plan_.parts.size(); ++i) {
-        const Region& part = plan_.parts[i];
-        const int64_t width = plan_.length(part) * unit_;
-        std::byte* const own = part.data + first * width;
-        if (width != 0 && part.data != plan_.whole.data) {
-          plan_.splitting ? copy_cells(own, place, width, {rows, width, pitch_})
-                          : copy_cells(place, own, width, {rows, pitch_, width});
-        }
-        place += width;
-      }
-    }
+  int best = -1;
+  for (int axis = 0; axis < whole.rank(); ++axis) {
+    const bool is_outside = std::abs(whole.byte_stride(axis)) > step;
+    if (is_outside && (best < 0 || whole.size(axis) > whole.size(best))) best = axis;
   }
+  return best;
+}
 
-  void move_columns(int64_t row, int64_t begin, int64_t end) const {
-    // Copies, because the compiler must assume that storing bytes changes any member.
-    const JoinPlan plan = plan_;
-    const int64_t unit = unit_;
-    const Stores stores = stores_;
-    std::byte* const line = plan.whole.data + row * pitch_;
-    size_t i = 0;
-    int64_t skipped = begin;
-    for (; skipped > 0 && skipped >= plan.length(plan.parts[i]) * unit; ++i) {
-      skipped -= plan.length(plan.parts[i]) * unit;
-    }
-    for (std::byte *place = line + begin, *const stop = line + end; place != stop;
-         ++i, skipped = 0) {
-      const Region& part = plan.parts[i];
-      const int64_t width = plan.length(part) * unit;
-      const int64_t bytes = std::min(width - skipped, stop - place);
-      std::byte* const own = part.data + row * width + skipped;
-      if (own != place) {
-        plan.splitting ? copy_run(own, place, bytes, stores) : copy_run(place, own, bytes, stores);
-      }
-      place += bytes;
-    }
-  }
+void move_parts(const JoinPlan& plan, size_t first, size_t last, Stores stores,
+                const Slice& slice = {}) {
+  plan.for_each_batch(first, last,
+                      [&](const Batch& batch) { move_batch(plan, batch, stores, slice); });
+}
 
-  const JoinPlan& plan_;
-  int64_t rows_;
-  int64_t unit_;   // Bytes per index along the axis.
-  int64_t pitch_;  // Bytes per row.
-  Stores stores_;
-};
+void join_by_slices(const JoinPlan& plan, int axis, const Output& output) {
+  const int64_t size = plan.whole.size(axis);
+  // Deep enough for a part that lies along this axis to use whole cache lines.
+  const int64_t depth = std::max(kSliceBytes / (plan.whole.bytes() / size), kCacheLine);
+  output.write(size, 1, [&](int64_t begin, int64_t end) {
+    for (; begin < end; begin += depth) {
+      move_parts(plan, 0, plan.parts.size(), Stores::kCached,
+                 {axis, begin, std::min(depth, end - begin)});
+    }
+  });
+}
+
+/// A part that is too large for one task is split on its own. The others are shared out.
+void join_by_parts(const JoinPlan& plan, const Output& output, Options options) {
+  const int64_t large = 4 * (plan.whole.bytes() / output.tasks());
+  const auto is_large = [&](const Batch& batch) {
+    return plan.parts[batch.first].bytes() >= std::min(large, plan.whole.bytes() / 4 * 3);
+  };
+  bool has_small = false;
+  plan.for_each_batch(0, plan.parts.size(), [&](const Batch& batch) {
+    has_small |= !is_large(batch);
+    if (!is_large(batch)) return;
+    plan.for_each_copy(batch, [&](const CopyPlan& piece) { copy(piece, options); });
+  });
+  if (!has_small) return;
+  output.write(std::ssize(plan.parts), 1, [&](int64_t first, int64_t last) {
+    plan.for_each_batch(static_cast<size_t>(first), static_cast<size_t>(last),
+                        [&](const Batch& batch) {
+                          if (!is_large(batch)) move_batch(plan, batch, output.stores());
+                        });
+  });
+}
 
 }  // namespace
 
+void move_batch(const JoinPlan& plan, const Batch& batch, Stores stores, const Slice& slice) {
+  if (plan.parts[batch.first].empty()) return;
+  const CopyPlan first = plan.copy_of(plan.parts[batch.first], batch.start, slice);
+  const Copier copier(first, stores, batch.count());
+  plan.for_each_place(batch, first, std::cref(copier));
+}
+
 void join(const JoinPlan& plan, Options options) {
-  const Output output(plan.whole.bytes(), true, options);
+  const Region& sample = plan.parts[0];
+  const bool is_broadcast = 2 * (sample.below + sample.above) < sample.bytes();
+  const Output output(plan.whole.bytes(), !is_broadcast, options);
   if (try_planes(plan, output)) return;
-  const Stores stores = output.stores();
-  const auto parts = static_cast<int64_t>(plan.parts.size());
-  if (plan.whole.dense && plan.dense_parts && parts > 1) return DenseJoin(plan, stores).run(output);
-  if (parts < output.tasks()) {
-    return plan.for_each_copy([&](const CopyPlan& piece) { copy(piece, options); });
+  if (plan.whole.dense && plan.dense_parts) return join_dense(plan, output);
+  if (plan.whole.bytes() > kSliceBytes) {
+    if (const int axis = axis_to_slice(plan); axis >= 0) return join_by_slices(plan, axis, output);
+    if (output.tasks() > 1) return join_by_parts(plan, output, options);
   }
-  output.write(parts, 1, [&](int64_t first, int64_t last) {
-    plan.for_each_copy([&](const CopyPlan& piece) { copy_here(piece, stores); },
-                       static_cast<size_t>(first), static_cast<size_t>(last));
-  });
+  move_parts(plan, 0, plan.parts.size(), output.stores());
+  finish_stores(output.stores());
 }
 
 }  // namespace tenon::detail::cpu

@@ -1,39 +1,45 @@
+#include <algorithm>
+
 #include "cpu/copy.h"
+#include "cpu/join.h"
 #include "cpu/output.h"
 
 namespace tenon::detail::cpu {
 namespace {
 
-/// Writes the `slot` bytes that belong to one part.
-void pad_one(const PadPlan& plan, int64_t index, int64_t slot, Stores stores) {
-  const auto i = static_cast<size_t>(index);
-  const Region& part = plan.parts[i];
-  if (!plan.is_prefix(part)) {
-    return plan.for_each_piece(
-        i, [&](const CopyPlan& piece) { copy_here(piece, stores); },
-        [&](const FillPlan& piece) { fill_here(piece, stores); });
+void pad_batch(const PadPlan& plan, const Batch& batch, int64_t slot, Stores stores) {
+  if (!plan.is_prefix(plan.parts[batch.first])) {
+    move_batch(plan.join(), batch, stores);
+    return plan.for_each_margin(batch, [&](const FillPlan& piece) { fill_here(piece, stores); });
   }
-  std::byte* const place = plan.whole.data + index * slot;
-  if (part.data != place) copy_run(place, part.data, part.above, stores);
-  move_kernels().fill(place + part.above, slot - part.above, plan.padding, stores);
+  const int64_t bytes = plan.parts[batch.first].above;
+  const auto fill = move_kernels().fill;
+  std::byte* place = plan.whole.data + batch.start * slot;
+  for (size_t i = batch.first; i < batch.last; ++i, place += slot) {
+    if (plan.parts[i].data != place) copy_run(place, plan.parts[i].data, bytes, stores);
+    if (bytes < slot) fill(place + bytes, slot - bytes, plan.padding, stores);
+  }
 }
 
 }  // namespace
 
 void pad(const PadPlan& plan, Options options) {
-  const int64_t bytes = plan.whole.bytes();
-  const Output output(bytes, true, options);
+  const Output output(plan.whole.bytes(), true, options);
   const int64_t parts = plan.whole.size(0);
   if (parts < output.tasks()) {
-    for (size_t i = 0; i < plan.parts.size(); ++i) {
-      plan.for_each_piece(
-          i, [&](const CopyPlan& piece) { copy(piece, options); },
-          [&](const FillPlan& piece) { fill(piece, options); });
-    }
-    return;
+    return plan.for_each_piece([&](const CopyPlan& piece) { copy(piece, options); },
+                               [&](const FillPlan& piece) { fill(piece, options); });
   }
+  const int64_t slot = plan.whole.bytes() / parts;
   output.write(parts, 1, [&](int64_t first, int64_t last) {
-    for (; first < last; ++first) pad_one(plan, first, bytes / parts, output.stores());
+    // A batch is short enough that its places are still in the cache when its margins come.
+    const auto longest = static_cast<size_t>(std::max((64 << 10) / slot, int64_t{1}));
+    for (auto i = static_cast<size_t>(first); i < static_cast<size_t>(last);) {
+      const size_t limit = std::min(i + longest, static_cast<size_t>(last));
+      const Batch batch{i, end_of_batch(plan.parts, i, limit), static_cast<int64_t>(i)};
+      pad_batch(plan, batch, slot, output.stores());
+      i = batch.last;
+    }
   });
 }
 

@@ -33,7 +33,7 @@ bool try_planes(const JoinPlan& plan, const Output& output) {
   const auto count = static_cast<int64_t>(plan.parts.size());
   if (!plan.alike_parts || count < 2 || plan.parts[0].shape.numel() < 8) return false;
   const int64_t cell = plan.length(plan.parts[0]) * plan.whole.byte_stride(plan.axis);
-  if (!can_transpose(cell)) return false;
+  if (!is_lane(cell)) return false;
   const CopyPlan first = plan.copy_of(plan.parts[0], 0);
   const size_t part = plan.splitting ? CopyPlan::kTo : CopyPlan::kFrom;
   const size_t whole = plan.splitting ? CopyPlan::kFrom : CopyPlan::kTo;
@@ -42,6 +42,8 @@ bool try_planes(const JoinPlan& plan, const Output& output) {
   const int64_t part_origin = (plan.splitting ? first.to : first.from) - plan.parts[0].data;
   std::byte* const whole_origin = plan.splitting ? const_cast<std::byte*>(first.from) : first.to;
   const int64_t pitch = first.loop.axes[0].stride[whole];
+  if (!transposes_in_vectors(count, first.loop.axes[0].size, cell, pitch == count * cell))
+    return false;
   // A tile stays in L2 while each group of planes visits it.
   const Tiles tiles(first.loop, std::max((256 << 10) / (count * cell), 4 * kCacheLine / cell));
   const auto move_tile = [&](PerOperand<2> corner, const Loop<2>& tile) {

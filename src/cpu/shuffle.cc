@@ -3,78 +3,146 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "cpu/copy.h"
-#include "cpu/walk.h"
+#include "cpu/kernels/move.h"
+#include "cpu/parallel.h"
 
 namespace tenon::detail::cpu {
 namespace {
 
 using enum CopyPlan::Operand;
+using Axis = Loop<2>::Axis;
 
-constexpr int64_t kWidth = Shuffle::kWidth;
-constexpr int64_t kWidestWindow = kWidth * Shuffle::kMostLoads;
+/// The bits from `begin` up to `end`, of those that a word has.
+uint64_t bits_between(int64_t begin, int64_t end) {
+  const auto below = [](int64_t n) {
+    return n <= 0 ? 0 : n >= 64 ? ~uint64_t{0} : (uint64_t{1} << n) - 1;
+  };
+  return below(end) & ~below(begin);
+}
 
-/// The innermost axes of a plan, as far as they make at most one vector of dense output.
-struct Pixel {
-  explicit Pixel(const CopyPlan& plan) : bytes(plan.run), high(plan.run) {
-    for (; rank + 1 < plan.loop.rank; ++rank) {
-      const auto& [size, stride] = plan.loop.axes[rank];
-      if (stride[kTo] != bytes || size > kWidth / bytes) break;
-      bytes *= size;
-      (stride[kFrom] < 0 ? low : high) += (size - 1) * stride[kFrom];
+/// The cells that make one vector of output.
+struct Window {
+  explicit Window(int64_t run) : end(run), high(run), written(bits_between(0, run)) {}
+
+  /// How many indices of an axis fit in a vector. Only masks can leave gaps in the output.
+  int64_t room(const Axis& axis, int64_t width, bool masked) const {
+    constexpr int64_t kWidestGap = 64;  // Loads touch gaps, and a wide one may be unmapped.
+    const auto [to, from] = axis.stride;
+    const int64_t span = high - low;
+    const int64_t spare = width * int64_t{Shuffle::kMostLoads} - span;
+    if (to < end || (to > end && !masked) || to > width - end ||
+        std::abs(from) > std::min(spare, span + kWidestGap)) {
+      return 1;
     }
+    const int64_t most = std::min(axis.size, (width - end) / to + 1);
+    return (most - 1) * std::abs(from) <= spare ? most : spare / std::abs(from) + 1;
   }
 
-  int rank = 0;
-  int64_t bytes;
-  int64_t low = 0;  // Its source is within [low, high).
+  /// This window at each of the first `count` indices of an axis.
+  Window along(const Axis& axis, int64_t count) const {
+    const auto [to, from] = axis.stride;
+    Window wider = *this;
+    wider.cells *= count;
+    wider.end += (count - 1) * to;
+    (from < 0 ? wider.low : wider.high) += (count - 1) * from;
+    for (int64_t done = 1; done < count; done *= 2) wider.written |= wider.written << done * to;
+    wider.written &= bits_between(0, wider.end);
+    return wider;
+  }
+
+  Shuffle::Masks masks(int64_t origin, int64_t loads) const {
+    Shuffle::Masks masks{written, {}};
+    for (size_t i = 0; i < static_cast<size_t>(loads); ++i, origin += 64) {
+      masks.read[i] = bits_between(low - origin, high - origin);
+    }
+    return masks;
+  }
+
+  int64_t cells = 1;
+  int64_t end;      // The output is within [0, end),
+  int64_t low = 0;  // and its source within [low, high).
   int64_t high;
+  uint64_t written;
 };
+
+/// Extends the first `end` picks over `count` indices of an axis. Returns their new end.
+int64_t repeat_picks(uint8_t* picks, int64_t end, const Axis& axis, int64_t count) {
+  const auto [to, from] = axis.stride;
+  for (int64_t i = 0; i < end; ++i) {
+    const int64_t first = picks[i];
+    for (int64_t n = 1; n < count; ++n) picks[n * to + i] = static_cast<uint8_t>(first + n * from);
+  }
+  return end + (count - 1) * to;
+}
 
 }  // namespace
 
-bool try_shuffle(const CopyPlan& plan) {
-  // Building the table takes as long as copying this many cells.
-  constexpr int64_t kLeastCells = 192;
-  const auto kernel = move_kernels().shuffle;
-  if (kernel == nullptr || plan.run > kWidth / 2 || plan.loop.count() < kLeastCells) return false;
-  const Pixel pixel(plan);
-  const auto& [pixels, stride] = plan.loop.axes[pixel.rank];
-  const int64_t step = stride[kFrom];
-  const int64_t spare = kWidestWindow - (pixel.high - pixel.low);
-  if (stride[kTo] != pixel.bytes || step == 0 || spare < 0) return false;
-  if (std::abs(step) > kWidestWindow) {
-    return false;  // Loads touch the gaps, and a wide one may be unmapped.
+bool try_shuffle(const CopyPlan& plan, int64_t uses, CopyMethod& method, Shuffle& table) {
+  // Planning takes as long as copying this many cells.
+  constexpr int64_t kLeastCells = 128;
+  const Loop<2>& loop = plan.loop;
+  const ShuffleKernels* const masked = masked_shuffles();
+  const ShuffleKernels& kernels = masked != nullptr ? *masked : move_kernels().shuffle;
+  const int64_t width = masked != nullptr ? 64 : 16;
+  if (kernels[0] == nullptr || plan.run > width / 2 || loop.count() * uses < kLeastCells) {
+    return false;
   }
 
-  // One vector holds a group of pixels, picked from a window of the source.
-  const int64_t group = std::min(kWidth / pixel.bytes, spare / std::abs(step) + 1);
-  const int64_t window = pixel.high - pixel.low + (group - 1) * std::abs(step);
-  Shuffle shuffle{.loads = divide_up(window, kWidth),
-                  .to_step = group * pixel.bytes,
-                  .from_step = group * step};
-  // Loads and stores overshoot toward later pixels, so the last few are left to copy by cell.
-  const int64_t overshoot =
-      std::max(divide_up(kWidth - shuffle.to_step + 1, pixel.bytes),
-               divide_up(shuffle.loads * kWidth - window + 1, std::abs(step)));
-  const int64_t groups = (pixels - overshoot) / group;
-  if (groups < 4 || shuffle.to_step / plan.run <= shuffle.loads) return false;
-  const int64_t origin = step > 0 ? pixel.low : pixel.high - shuffle.loads * kWidth;
+  // A pixel is made of whole axes. A vector holds a group of pixels, along one more.
+  Window pixel(plan.run);
+  AxisSet within;
+  int along = -1;
+  int64_t group = 1;
+  for (int i = 0; i < loop.rank && group == 1; ++i) {
+    const int64_t room = pixel.room(loop.axes[i], width, masked != nullptr);
+    if (room == loop.axes[i].size && i + 1 < loop.rank) {
+      pixel = pixel.along(loop.axes[i], room);
+      within.add(i);
+    } else if (room > 1 || along < 0) {
+      along = i;
+      group = room;
+      if (masked == nullptr) break;
+    }
+  }
+  const Axis& axis = loop.axes[along];
+  const auto [to, from] = axis.stride;
+  const Window vector = pixel.along(axis, group);
+  const int64_t loads = divide_up(vector.high - vector.low, width);
+  if (vector.cells <= loads) return false;
 
-  CopyPlan rest = plan;
-  rest.loop.rank = pixel.rank + 1;
-  rest.loop.axes[pixel.rank].size = group;
-  for_each_point(rest.loop, 0, [&](PerOperand<2> at) {
-    for (int64_t i = 0; i < plan.run; ++i) shuffle.pick(at[kTo] + i, at[kFrom] + i - origin);
-  });
-  for_each_point(plan.loop, pixel.rank + 1, [&](PerOperand<2> at) {
-    kernel(plan.to + at[kTo], plan.from + at[kFrom] + origin, groups, shuffle);
-  });
-  rest.to += groups * shuffle.to_step;
-  rest.from += groups * shuffle.from_step;
-  rest.loop.rank = plan.loop.rank;
-  rest.loop.axes[pixel.rank].size = pixels - groups * group;
-  copy_cell_by_cell(rest);
+  int64_t steps = axis.size / group;
+  if (masked == nullptr) {
+    // Loads and stores overshoot toward later pixels, so the last few are left to the tail.
+    const int64_t excess = loads * width - (vector.high - vector.low);
+    if (to != pixel.end || from == 0 || std::abs(from) > 4 * width) return false;
+    const int64_t overshoot = std::max((width - vector.end + to - 1) / to,
+                                       (excess + std::abs(from) - 1) / std::abs(from));
+    steps = (axis.size - overshoot) / group;
+    if (steps * (vector.cells - loads) <= (axis.size - steps * group) * to) return false;
+  }
+  const int64_t left = axis.size - steps * group;
+  const int64_t origin = from >= 0 ? vector.low : vector.high - loads * width;
+
+  table.picks = {};
+  uint8_t* const picks = table.picks.data();
+  int64_t end = plan.run;
+  for (int64_t i = 0; i < end; ++i) picks[i] = static_cast<uint8_t>(i - origin);
+  for (int i = 0; i < loop.rank; ++i) {
+    if (within.has(i)) end = repeat_picks(picks, end, loop.axes[i], loop.axes[i].size);
+  }
+  repeat_picks(picks, end, axis, group);
+  if (masked != nullptr) {
+    table.whole = vector.masks(origin, loads);
+    if (left > 0) table.tail = pixel.along(axis, left).masks(origin, loads);
+  }
+
+  method.kernel = kernels[static_cast<size_t>(loads - 1)];
+  method.grid.inner = {steps, group * to, group * from};
+  method.grid.shuffle = &table;
+  method.grid.tail = left * to;
+  method.shift = {0, origin};
+  method.covered = within;
+  method.covered.add(along);
   return true;
 }
 

@@ -1,12 +1,14 @@
-// Copies any layout that repeats every few bytes, sixteen bytes at a time: a reversed axis, one
-// channel of an image, BGR to RGB, a broadcast over short rows.
+// Plans a copy as byte shuffles. That suits any layout in which one vector of output holds several
+// cells whose sources lie close together: a reversed axis, one channel, BGR to RGB, narrow rows.
 #pragma once
 
-#include "plan/plans.h"
+#include <cstdint>
+
+#include "cpu/copier.h"
 
 namespace tenon::detail::cpu {
 
-/// Does nothing, and returns false, unless the plan is of that kind.
-bool try_shuffle(const CopyPlan& plan);
+/// Sets the method's kernel and inner axis, and the table that they use, if shuffles would pay.
+bool try_shuffle(const CopyPlan& plan, int64_t uses, CopyMethod& method, Shuffle& table);
 
 }  // namespace tenon::detail::cpu

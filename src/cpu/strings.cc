@@ -43,11 +43,8 @@ Status join_strings(const char* op, const JoinPlan& plan) {
 Status pad_strings(const char* op, const PadPlan& plan, std::string_view padding) {
   return catch_bad_alloc(op, [&] {
     const std::string value(padding);
-    for (size_t i = 0; i < plan.parts.size(); ++i) {
-      plan.for_each_piece(
-          i, [](const CopyPlan& piece) { assign(piece); },
-          [&](const FillPlan& piece) { assign(piece, value); });
-    }
+    plan.for_each_piece([](const CopyPlan& piece) { assign(piece); },
+                        [&](const FillPlan& piece) { assign(piece, value); });
   });
 }
 

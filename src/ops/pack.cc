@@ -41,7 +41,7 @@ class JoinCall {
 
  private:
   // With many small parts this pass is most of the cost, so it learns all that later steps need,
-  // and checks only the first of a row of alike parts.
+  // and checks only the first of a batch of alike parts.
   Status check_parts(const Region* whole) {
     const RegionList parts = parts_;
     bool near_whole = false;
@@ -50,11 +50,10 @@ class JoinCall {
       const Argument argument(kKind.parts, i);
       TENON_TRY(kKind.splitting ? check_output(kKind.op, argument, first, context_.device)
                                 : check_view(kKind.op, argument, first, context_.device));
-      const size_t limit =
-          first.dtype == DType::kString ? i + 1 : parts.size();  // Each needs aligning.
-      do {
-        near_whole |= whole != nullptr && spans_meet(parts[end], *whole);
-      } while (++end < limit && are_alike(parts[end], first));
+
+      const Reach reach = whole != nullptr ? Reach(first, *whole) : Reach();
+      end = end_of_batch(parts, i, parts.size(),
+                         [&](const std::byte* data) { near_whole |= reach.has(data); });
       TENON_TRY(rule_.add(first.dtype, &first.shape.raw(), end - i));
       dense_ &= first.dense;
       alike_ = i == 0;

@@ -20,7 +20,7 @@ Status check_inputs(const RegionList& inputs, const Scalar& padding, const Conte
   if (inputs.size() == 0) return no_parts(kOp, "inputs");
   const Region& first = inputs[0];
   shape.rank = first.rank();
-  for (size_t i = 0; i < inputs.size(); ++i) {
+  for (size_t i = 0; i < inputs.size(); i = end_of_batch(inputs, i, inputs.size())) {
     const Region& input = inputs[i];
     const Argument argument("inputs", i);
     TENON_TRY(check_view(kOp, argument, input, context.device));
@@ -84,7 +84,9 @@ Status pack_padded_into(const MutableView& out, ViewList inputs, const Scalar& p
   TENON_TRY(check_room(out.raw(), inputs.raw()[0].dtype, shape));
   const PadPlan plan{out.raw(), inputs.raw(), pattern};
   for (size_t i = 0; i < inputs.size(); ++i) {
-    if (plan.join().is_in_place(plan.parts[i], static_cast<int64_t>(i))) continue;
+    if (!spans_meet(plan.whole, plan.parts[i]) ||
+        plan.join().is_in_place(plan.parts[i], static_cast<int64_t>(i)))
+      continue;
     TENON_TRY(check_apart(kOp, plan.whole, {"inputs", i}, plan.parts[i]));
   }
   return run(plan, padding, context, {context.executor});

@@ -12,16 +12,52 @@
 
 namespace tenon::detail {
 
-/// Whether two valid regions differ only in where they start.
-[[gnu::always_inline]] inline bool are_alike(const Region& a, const Region& b) {
-  if (a.dtype != b.dtype || a.device != b.device || a.shape.raw() != b.shape.raw()) return false;
-  if (a.dense && b.dense) return true;
-  bool alike = a.valid && b.valid;
-  for (int axis = 0; alike && axis < a.rank(); ++axis) {
-    alike = a.byte_stride(axis) == b.byte_stride(axis);
-  }
-  return alike;
+/// Finds the end of the batch that starts at a valid parts[first]: those before `limit` that differ
+/// from it only in where they start. Calls visit(data) for each. Strings come one at a time,
+/// since where they start has to be checked.
+template <class Visit>
+[[gnu::always_inline]] inline size_t end_of_batch(const RegionList& parts, size_t first,
+                                                  size_t limit, Visit visit) {
+  const Region& model = parts[first];
+  const auto is_alike = [&model](const Region& part) {
+    if (part.above != model.above || part.rank() != model.rank() || part.kind() != model.kind()) {
+      return false;
+    }
+    for (int axis = 0; axis < model.rank(); ++axis) {
+      if (part.size(axis) != model.size(axis)) return false;
+    }
+    for (int axis = 0; !model.dense && axis < model.rank(); ++axis) {
+      if (part.strides[axis] != model.strides[axis]) return false;
+    }
+    return true;
+  };
+  if (model.dtype == DType::kString) limit = first;
+  size_t end = first;
+  do {
+    visit(parts[end].data);
+  } while (++end < limit && is_alike(parts[end]));
+  return end;
 }
+
+inline size_t end_of_batch(const RegionList& parts, size_t first, size_t limit) {
+  return end_of_batch(parts, first, limit, [](const std::byte* /*data*/) {});
+}
+
+/// Consecutive parts that are alike, and so can share one plan.
+struct Batch {
+  int64_t count() const { return static_cast<int64_t>(last - first); }
+
+  size_t first;
+  size_t last;
+  int64_t start;  // The first one's index along the axis of the join.
+};
+
+/// Some indices of one of the whole's axes.
+struct Slice {
+  int axis = -1;
+  int64_t begin = 0;
+  int64_t size = 0;
+};
 
 /// Pack, concat, unpack and split: `parts` lie end to end along `axis` of `whole`.
 /// The whole is not empty, but a part may be.
@@ -43,44 +79,76 @@ struct JoinPlan {
     return same;
   }
 
-  /// Moves a part that is not empty, whose place starts at index `start` along the axis.
-  CopyPlan copy_of(const Region& part, int64_t start) const {
+  /// Moves a part that is not empty, whose place starts at index `start` along the axis. The slice
+  /// is of another axis.
+  CopyPlan copy_of(const Region& part, int64_t start, const Slice& slice = {}) const {
     std::byte* const place = whole.data + start * whole.byte_stride(axis);
-    CopyPlan plan(splitting ? part.data : place, splitting ? place : part.data,
-                  part.element_size());
+    const int64_t element = part.element_size();
+    CopyPlan plan(splitting ? part.data : place, splitting ? place : part.data, element);
     for (int i = part.rank() - 1; i >= 0; --i) {
-      const int64_t own = part.byte_stride(i);
-      const int64_t placed = whole.byte_stride(whole_axis(i));
-      plan.loop.add({part.size(i), {splitting ? own : placed, splitting ? placed : own}});
+      if (part.size(i) == 1) continue;
+      const int64_t own = part.strides[i] * element;
+      const int64_t placed = whole.strides[whole_axis(i)] * element;
+      Loop<2>::Axis moved{part.size(i), {splitting ? own : placed, splitting ? placed : own}};
+      if (whole_axis(i) == slice.axis) {
+        plan.to += slice.begin * moved.stride[CopyPlan::kTo];
+        plan.from += slice.begin * moved.stride[CopyPlan::kFrom];
+        moved.size = slice.size;
+      }
+      plan.loop.add(moved);
     }
     plan.simplify();
     return plan;
   }
 
-  /// Calls visit(CopyPlan) for each part in [first, last) that is not empty.
+  /// Calls visit(Batch) for the parts in [first, last).
   template <class Visit>
-  void for_each_copy(Visit visit, size_t first = 0, size_t last = SIZE_MAX) const {
-    last = std::min(last, parts.size());
+  void for_each_batch(size_t first, size_t last, Visit visit) const {
+    if (alike_parts) {
+      return visit(Batch{first, last, static_cast<int64_t>(first) * length(parts[0])});
+    }
     int64_t start = 0;
     for (size_t i = 0; i < first; ++i) start += length(parts[i]);
-    for (size_t i = first; i < last;) {
-      const Region& model = parts[i];
-      if (model.empty()) {
-        start += length(parts[i++]);
-        continue;
-      }
-      // A row of alike parts shares one plan, moved along.
-      CopyPlan plan = copy_of(model, start);
-      std::byte* const to = plan.to;
-      const std::byte* const from = plan.from;
-      const int64_t step = length(model) * whole.byte_stride(axis);
-      for (int64_t n = 0; i < last && (n == 0 || are_alike(parts[i], model)); ++n, ++i) {
-        plan.to = splitting ? parts[i].data + (to - model.data) : to + n * step;
-        plan.from = splitting ? from + n * step : parts[i].data + (from - model.data);
-        visit(std::as_const(plan));
-        start += length(model);
-      }
+    while (first < last) {
+      const Batch batch{first, end_of_batch(parts, first, last), start};
+      visit(batch);
+      start += batch.count() * length(parts[first]);
+      first = batch.last;
     }
+  }
+
+  /// Calls visit(to, from) with the ends that `plan`, made for a batch's first part, has for each.
+  template <class Visit>
+  void for_each_place(const Batch& batch, const CopyPlan& plan, Visit visit) const {
+    // Copies, because the compiler must assume that storing bytes changes any member.
+    const RegionList list = parts;
+    const bool splits = splitting;
+    const Region& model = list[batch.first];
+    const int64_t step = length(model) * whole.byte_stride(axis);
+    const int64_t own_offset = (splits ? plan.to : plan.from) - model.data;
+    std::byte* const first_place = splits ? const_cast<std::byte*>(plan.from) : plan.to;
+    for (size_t i = batch.first, first = i, last = batch.last; i < last; ++i) {
+      std::byte* const own = list[i].data + own_offset;
+      std::byte* const place = first_place + static_cast<int64_t>(i - first) * step;
+      visit(splits ? own : place, splits ? place : own);
+    }
+  }
+
+  /// Calls visit(CopyPlan) for each of a batch's parts, unless they are empty.
+  template <class Visit>
+  void for_each_copy(const Batch& batch, Visit visit) const {
+    if (parts[batch.first].empty()) return;
+    CopyPlan plan = copy_of(parts[batch.first], batch.start);
+    for_each_place(batch, plan, [&](std::byte* to, const std::byte* from) {
+      plan.to = to;
+      plan.from = from;
+      visit(std::as_const(plan));
+    });
+  }
+
+  template <class Visit>
+  void for_each_copy(Visit visit) const {
+    for_each_batch(0, parts.size(), [&](const Batch& batch) { for_each_copy(batch, visit); });
   }
 
   /// The number of rows, if the whole is seen as a matrix cut just before the axis.
@@ -112,29 +180,38 @@ struct PadPlan {
     return prefix;
   }
 
-  /// Calls copy(CopyPlan) and fill(FillPlan) so as to write each byte of part i's place once.
-  template <class Copy, class Fill>
-  void for_each_piece(size_t i, Copy copy, Fill fill) const {
-    const Region& part = parts[i];
-    const auto start = static_cast<int64_t>(i);
-    if (!part.empty()) copy(join().copy_of(part, start));
-
-    // Piece `cut` lies within the part on earlier axes, past it on that one, and anywhere on later.
+  /// Calls fill(FillPlan) so as to write each byte of a batch's padding once.
+  template <class Fill>
+  void for_each_margin(const Batch& batch, Fill fill) const {
+    const Region& part = parts[batch.first];
+    // Margin `cut` lies within the part on earlier axes, past it on that one, and anywhere on
+    // later.
     for (int cut = 0; cut < part.rank(); ++cut) {
       if (part.size(cut) < whole.size(cut + 1)) {
         const int64_t offset =
-            start * whole.byte_stride(0) + part.size(cut) * whole.byte_stride(cut + 1);
+            batch.start * whole.byte_stride(0) + part.size(cut) * whole.byte_stride(cut + 1);
         FillPlan plan(whole.data + offset, whole.element_size(), padding);
         for (int axis = part.rank() - 1; axis >= 0; --axis) {
           const int64_t skipped = axis == cut ? part.size(axis) : 0;
           const int64_t size = axis < cut ? part.size(axis) : whole.size(axis + 1) - skipped;
           plan.loop.add({size, {whole.byte_stride(axis + 1)}});
         }
+        plan.loop.add({batch.count(), {whole.byte_stride(0)}});
         plan.simplify();
         fill(std::as_const(plan));
       }
       if (part.size(cut) == 0) break;
     }
+  }
+
+  /// Calls copy(CopyPlan) and fill(FillPlan) so as to write each byte of the whole once.
+  template <class Copy, class Fill>
+  void for_each_piece(Copy copy, Fill fill) const {
+    const JoinPlan copies = join();
+    copies.for_each_batch(0, parts.size(), [&](const Batch& batch) {
+      copies.for_each_copy(batch, copy);
+      for_each_margin(batch, fill);
+    });
   }
 
   const Region& whole;

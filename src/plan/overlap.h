@@ -18,6 +18,27 @@ inline bool spans_meet(const Region& a, const Region& b) {
          address(b.data - b.below) < address(a.data + a.above);
 }
 
+/// The addresses at which a region like `model` would start if its span met that of `other`: the
+/// same test, for many regions that are alike. If both are empty, that is any address.
+class Reach {
+ public:
+  Reach() = default;
+  Reach(const Region& model, const Region& other)
+      : first_(reinterpret_cast<uintptr_t>(other.data - other.below) -
+               static_cast<uintptr_t>(model.above) + 1),
+        count_(span_of(model) + span_of(other) - 1) {}
+
+  bool has(const std::byte* data) const {
+    return reinterpret_cast<uintptr_t>(data) - first_ < count_;
+  }
+
+ private:
+  static uintptr_t span_of(const Region& r) { return static_cast<uintptr_t>(r.below + r.above); }
+
+  uintptr_t first_ = 0;
+  uintptr_t count_ = 0;
+};
+
 bool elements_may_meet(const Region& a, const Region& b);
 
 /// Whether two valid regions may share a byte.

@@ -2,9 +2,12 @@
 // the operators work on it.
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "tenon/core/device.h"
 #include "tenon/core/dtype.h"
@@ -51,6 +54,13 @@ struct Region {
   /// 0 along an axis that is never stepped on, whose stride may be anything.
   int64_t byte_stride(int axis) const {
     return size(axis) > 1 && !empty() ? strides[axis] * element_size() : 0;
+  }
+
+  /// The device, the dtype and the flags, in a form that is quick to compare.
+  std::pair<uint64_t, uint32_t> kind() const {
+    const std::array bytes{static_cast<uint8_t>(dtype), uint8_t{dense}, uint8_t{valid},
+                           uint8_t{overruns}};
+    return {std::bit_cast<uint64_t>(device), std::bit_cast<uint32_t>(bytes)};
   }
 
   /// Records that the memory is known to be too short.

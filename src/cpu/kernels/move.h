@@ -3,36 +3,15 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
-#include "cpu/kernels/cells.h"
+#include "cpu/kernels/grid.h"
 #include "cpu/kernels/isa.h"
+#include "cpu/kernels/short_run.h"
 
 namespace tenon::detail::cpu {
-
-enum class Stores { kCached, kStreamed };
-
-/// A shorter run is never streamed: too much of it would be partial cache lines.
-inline constexpr int64_t kLeastStreamed = 512;
-
-inline constexpr int64_t kWidestSpacing = 21;
-
-/// Makes each vector of output from a few consecutive vectors of input.
-struct Shuffle {
-  static constexpr int64_t kWidth = 16;
-  static constexpr int64_t kMostLoads = 4;
-
-  /// Has byte `to` of the output come from byte `from` of the input.
-  void pick(int64_t to, int64_t from) {
-    picks[static_cast<size_t>(to)] = static_cast<uint8_t>(from);
-  }
-
-  int64_t loads;
-  int64_t to_step;
-  int64_t from_step;
-  std::array<uint8_t, kWidth> picks = {};
-};
 
 /// The rows of a matrix, evenly spaced.
 struct SpacedRows {
@@ -51,35 +30,57 @@ struct ListedRows {
   std::byte* const* pointers;
 };
 
-constexpr bool can_transpose(int64_t cell) {
-  return cell == 1 || cell == 2 || cell == 4 || cell == 8;
-}
+/// Whether a cell can be a lane of a vector.
+constexpr bool is_lane(int64_t cell) { return cell == 1 || cell == 2 || cell == 4 || cell == 8; }
 
-/// to[j][i] = from[i][j], for i below `rows` and j below `columns`.
+/// to[j][i] = from[i][j], for i below `rows` and j below `columns`. The cell is a lane.
 template <class To, class From>
 using Transpose = void (*)(To to, From from, int64_t rows, int64_t columns, int64_t cell);
 
+/// A cell up to this size is moved without a loop.
+inline constexpr int64_t kLargestFixedCell = 256;
+
 struct MoveKernels {
+  /// The general way to copy a grid.
+  GridKernel for_cells_of(int64_t bytes) const {
+    const auto size = static_cast<uint64_t>(bytes);
+    if (bytes > kLargestFixedCell) return long_cells;
+    return fixed_cells[static_cast<size_t>(63 - std::countl_zero(size))][(size & (size - 1)) != 0];
+  }
+
   /// `bytes` is a multiple of the pattern's period.
   void (*fill)(std::byte* to, int64_t bytes, const std::array<uint64_t, 2>& pattern, Stores);
   /// `bytes` is more than kShortRun.
   void (*copy)(std::byte* to, const std::byte* from, int64_t bytes, Stores);
 
-  // Each of these is null where the instruction set lacks what it needs.
-  void (*shuffle)(std::byte* to, const std::byte* from, int64_t steps, const Shuffle&);
-  /// At each step, repeats a cell of 1, 2, 4 or 8 bytes over `bytes`, which is at least 16.
-  void (*spread)(std::byte* to, const std::byte* from, int64_t cell, int64_t bytes, const Step&);
-  /// Fills `count` runs that start `pitch` apart, up to kWidestSpacing, and nothing between them.
-  void (*fill_spaced)(std::byte* to, int64_t run, int64_t pitch, int64_t count,
-                      const std::array<uint64_t, 2>& pattern);
+  /// For cells of each power of two, and for those between it and the next.
+  std::array<std::array<GridKernel, 2>, 9> fixed_cells;
+  GridKernel long_cells;
 
-  Transpose<SpacedRows, SpacedRows> transpose;
-  Transpose<SpacedRows, ListedRows> interleave;
-  Transpose<ListedRows, SpacedRows> deinterleave;
+  // These are null where the instruction set has no vectors.
+
+  /// Repeats a lane along `inner`, where it covers at least 16 bytes of dense output.
+  GridKernel spread = nullptr;
+  /// Vectors of 16 bytes, loaded and stored whole. The output is dense along `inner`.
+  ShuffleKernels shuffle = {};
+  Transpose<SpacedRows, SpacedRows> transpose = nullptr;
+  Transpose<SpacedRows, ListedRows> interleave = nullptr;
+  Transpose<ListedRows, SpacedRows> deinterleave = nullptr;
 };
 
 extern const PerIsa<const MoveKernels*> kMoveKernels;
 
 inline const MoveKernels& move_kernels() { return *for_isa(kMoveKernels); }
+
+/// Whether a transpose of `planes` rows or columns, each of `length` cells, gains from vectors. If
+/// the planes are few, their cells must make dense pixels on the other side.
+inline bool transposes_in_vectors(int64_t planes, int64_t length, int64_t cell, bool dense_pixels) {
+  if (!is_lane(cell) || move_kernels().transpose == nullptr || length * cell < 16) return false;
+  return dense_pixels && (planes <= 4 || planes * cell < 16) ? length * cell >= kCacheLine
+                                                             : planes * cell >= 16;
+}
+
+/// Shuffles of 64 bytes under masks. Null unless AVX-512 is in use and the CPU has VBMI.
+const ShuffleKernels* masked_shuffles();
 
 }  // namespace tenon::detail::cpu

@@ -7,7 +7,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "cpu/kernels/cells.h"
+#include "cpu/kernels/short_run.h"
 #include "cpu/kernels/targets.h"
 #include "math/pow_tables.h"
 

@@ -99,8 +99,9 @@ int64_t interleave_few(std::byte* to, From from, int64_t rows, int64_t columns) 
   const std::byte* const c = from[std::min<int64_t>(2, rows - 1)];
   const std::byte* const e = from[rows - 1];
   T* const out = reinterpret_cast<T*>(to);
-  const int64_t end = columns / kStep * kStep;
-  for (int64_t j = 0; j < end; j += kStep) {
+  if (columns < kStep) return 0;
+  for (int64_t next = 0; next < columns; next += kStep) {
+    const int64_t j = std::min(next, columns - kStep);
     const int64_t at = j * kCell;
     if (rows == 2) StoreInterleaved2(load(d, a + at), load(d, b + at), d, out + 2 * j);
     if (rows == 3) {
@@ -111,7 +112,7 @@ int64_t interleave_few(std::byte* to, From from, int64_t rows, int64_t columns) 
                         out + 4 * j);
     }
   }
-  return end;
+  return columns;
 }
 
 /// Unpacks dense pixels of 2 to 4 cells. Returns how many rows it did.
@@ -125,8 +126,9 @@ int64_t deinterleave_few(To to, const std::byte* from, int64_t rows, int64_t col
   std::byte* const c = to[std::min<int64_t>(2, columns - 1)];
   std::byte* const e = to[columns - 1];
   const T* const in = reinterpret_cast<const T*>(from);
-  const int64_t end = rows / kStep * kStep;
-  for (int64_t i = 0; i < end; i += kStep) {
+  if (rows < kStep) return 0;
+  for (int64_t next = 0; next < rows; next += kStep) {
+    const int64_t i = std::min(next, rows - kStep);
     auto v0 = Zero(d), v1 = v0, v2 = v0, v3 = v0;  // NOLINT(readability-isolate-declaration)
     if (columns == 2) LoadInterleaved2(d, in + 2 * i, v0, v1);
     if (columns == 3) LoadInterleaved3(d, in + 3 * i, v0, v1, v2);
@@ -136,7 +138,7 @@ int64_t deinterleave_few(To to, const std::byte* from, int64_t rows, int64_t col
     if (columns >= 3) store(v2, c + i * kCell);
     if (columns == 4) store(v3, e + i * kCell);
   }
-  return end;
+  return rows;
 }
 
 template <class T, class To, class From>
@@ -173,7 +175,7 @@ void transpose_as(To to, From from, int64_t rows, int64_t columns) {
 
 template <class To, class From>
 void transpose(To to, From from, int64_t rows, int64_t columns, int64_t cell) {
-  with_cell_type(cell, [&]<class T>(T) HWY_ATTR { transpose_as<T>(to, from, rows, columns); });
+  with_lane_type(cell, [&]<class T>(T) HWY_ATTR { transpose_as<T>(to, from, rows, columns); });
 }
 
 // NOLINTEND(misc-definitions-in-headers)

@@ -39,11 +39,8 @@ Status copy(const Stream& stream, const CopyPlan& plan) {
 
 Status pad(const Stream& stream, const PadPlan& plan) {
   Mover mover(stream, {plan.padding, nullptr, 0});
-  for (size_t i = 0; i < plan.parts.size(); ++i) {
-    plan.for_each_piece(
-        i, [&](const CopyPlan& piece) { mover.copy(piece); },
-        [&](const FillPlan& piece) { mover.fill(piece); });
-  }
+  plan.for_each_piece([&](const CopyPlan& piece) { mover.copy(piece); },
+                      [&](const FillPlan& piece) { mover.fill(piece); });
   return mover.finish();
 }
 

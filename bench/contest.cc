@@ -20,6 +20,9 @@ using Clock = std::chrono::steady_clock;
 constexpr double kTurnSeconds = 0.5e-3;
 constexpr int kFewestRounds = 3;
 
+constexpr double kLoss = 0.95;
+constexpr double kConfirmingSeconds = 0.5;
+
 // A call this long has no use for a warm cache.
 constexpr double kLongCallSeconds = 10e-3;
 
@@ -103,6 +106,12 @@ void take_turns(std::vector<Contender>& contenders, double seconds, bool has_thr
   }
 }
 
+Outcome outcome_of(const Row& row, const std::vector<Contender>& contenders) {
+  Outcome outcome{&row, contenders[0].timing().seconds};
+  for (size_t i = 1; i < contenders.size(); ++i) outcome.rivals.push_back(contenders[i].timing());
+  return outcome;
+}
+
 }  // namespace
 
 const Timing* Outcome::rival(const std::string& name) const {
@@ -131,11 +140,12 @@ Outcome run_contest(const Row& row, double seconds) {
       contenders.emplace_back(row.baseline->name, call, false);
     }
     take_turns(contenders, seconds, row.call.threads > 1);
+    // A neighbour can spoil all of one contender's turns, so a loss is confirmed at length.
+    if (outcome_of(row, contenders).ratio("").value_or(1) < kLoss) {
+      take_turns(contenders, kConfirmingSeconds, row.call.threads > 1);
+    }
   }
-
-  Outcome outcome{&row, contenders[0].timing().seconds};
-  for (size_t i = 1; i < contenders.size(); ++i) outcome.rivals.push_back(contenders[i].timing());
-  return outcome;
+  return outcome_of(row, contenders);
 }
 
 }  // namespace tenon::bench

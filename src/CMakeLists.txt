@@ -35,6 +35,7 @@ add_library(tenon
   plan/overlap.cc
   runtime/allocate.cc
   runtime/pool_executor.cc
+  runtime/standby.cc
   runtime/thread_pool.cc)
 add_library(tenon::tenon ALIAS tenon)
 tenon_library(tenon)

@@ -168,6 +168,32 @@ TEST(Threads, SleepWhenIdle) {
   EXPECT_LT(std::clock() - before, CLOCKS_PER_SEC / 50);
 }
 
+TEST(Threads, AreWokenOnlyForLargeWorkOrABurst) {
+  constexpr size_t kModest = 1 << 20;
+  ThreadPool pool(2);
+  const auto rest = [] { std::this_thread::sleep_for(std::chrono::milliseconds(2)); };
+  for (int call = 0; call < 10; ++call, rest()) EXPECT_FALSE(pool.is_worth_splitting(kModest));
+  EXPECT_TRUE(pool.is_worth_splitting(4 * kModest));
+
+  int calls = 1;
+  while (calls < 100'000 && !pool.is_worth_splitting(kModest)) ++calls;
+  EXPECT_LT(calls, 100'000);
+  rest();
+  EXPECT_FALSE(pool.is_worth_splitting(kModest));
+}
+
+// Calls that come just as the workers go to sleep must still get them.
+TEST(Threads, MissNoCallAroundTheEndOfStandby) {
+  ThreadPool pool(3);
+  for (int gap = 0; gap < 400; ++gap) {
+    std::latch all_started(3);
+    run(pool, 3, [&](size_t) { all_started.arrive_and_wait(); });
+    const auto end = std::chrono::steady_clock::now() + std::chrono::nanoseconds(500 * gap);
+    while (std::chrono::steady_clock::now() < end) std::this_thread::yield();
+    EXPECT_TRUE(all_started.try_wait());
+  }
+}
+
 TEST(Threads, ThatCannotStartAreReported) {
   pthread_attr_t usual;
   pthread_attr_t impossible;

@@ -19,6 +19,9 @@ class TENON_API Executor {
   /// How many tasks can run at once.
   virtual int concurrency() const = 0;
 
+  /// Whether to split work that takes as long as copying `bytes`. Less than 384 KiB never is.
+  virtual bool is_worth_splitting(size_t bytes) { return bytes >= size_t{1} << 20; }
+
   /// Calls task(state, i) once for each i below count, and returns when all have finished.
   virtual void run(size_t count, void (*task)(void* state, size_t i), void* state) = 0;
 };

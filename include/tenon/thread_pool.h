@@ -35,7 +35,7 @@ class TENON_API PoolExecutor : public Executor {
   JobBoard* board_;  // Shared with scheduled work. Null if there was no memory for it.
 };
 
-/// A PoolExecutor over threads of its own, which sleep when idle.
+/// A PoolExecutor over threads of its own, which sleep once they have been idle for 0.1 ms.
 class TENON_API ThreadPool final : public Executor {
  public:
   /// `threads` counts the caller. If some cannot start, the pool works with the rest.
@@ -48,6 +48,7 @@ class TENON_API ThreadPool final : public Executor {
   Status status() const;
 
   int concurrency() const override;
+  bool is_worth_splitting(size_t bytes) override;
   void run(size_t count, void (*task)(void*, size_t), void* state) override;
 
  private:

@@ -29,11 +29,8 @@ Step cover(const CopyPlan& plan, int index, CopyMethod& method) {
 
 void fill_rows(std::byte* to, const std::byte* from, const Grid& grid) {
   for (int64_t row = 0; row < grid.outer.count; ++row) {
-    Pattern cell = {};
-    copy_short<sizeof cell>(reinterpret_cast<std::byte*>(cell.data()), from + row * grid.outer.from,
-                            grid.cell);
     move_kernels().fill(to + row * grid.outer.to, grid.inner.count * grid.cell,
-                        repeat(cell, static_cast<size_t>(grid.cell)), grid.stores);
+                        load_pattern(from + row * grid.outer.from, grid.cell), grid.stores);
   }
 }
 
@@ -84,9 +81,18 @@ bool try_transpose(const CopyPlan& plan, CopyMethod& method) {
   return true;
 }
 
+/// About 16 steps on, along whichever axis goes that far.
+Step look_ahead(const Grid& grid) {
+  const bool within_row = grid.inner.count >= 32 || grid.outer.count == 1;
+  const Step& axis = within_row ? grid.inner : grid.outer;
+  const int64_t steps = std::min(within_row ? 16 : 16 / (grid.inner.count + 1) + 1, axis.count - 1);
+  return {steps, steps * axis.to, steps * axis.from};
+}
+
 bool try_shuffle_rows(const CopyPlan& plan, int64_t uses, CopyMethod& method, Shuffle& table) {
   if (!try_shuffle(plan, uses, method, table)) return false;
   method.grid.outer = cover(plan, method.covered.first_missing(), method);
+  table.ahead = look_ahead(method.grid);
   // Rows that share cache lines take turns while those are in L1.
   if (method.grid.outer.count > 1 && method.grid.outer.to < method.grid.inner.to) method.strip = 64;
   return true;
@@ -118,8 +124,9 @@ void use_cells(const CopyPlan& plan, CopyMethod& method) {
 Copier::Copier(const CopyPlan& plan, Stores stores, int64_t uses) {
   method_.grid.cell = plan.run;
   method_.grid.stores = stores;
+  const int64_t cells = plan.loop.count();
   const bool has_choice =
-      plan.loop.rank > 0 && plan.run <= kCacheLine / 2 && plan.loop.count() * uses >= kFewCells;
+      plan.run <= kCacheLine / 2 && cells >= kShortAxis && cells * uses >= kFewCells;
   if (!has_choice ||
       !(try_spread(plan, kCacheLine, method_) || try_transpose(plan, method_) ||
         try_shuffle_rows(plan, uses, method_, table_) || try_spread(plan, 16, method_))) {

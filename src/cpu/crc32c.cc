@@ -80,7 +80,7 @@ uint32_t extend_strided(uint32_t crc, const std::byte* from, int64_t element, co
 
 uint32_t crc32c(const ScanPlan& plan, Executor* executor) {
   const int64_t bytes = plan.count * plan.element;
-  const int64_t tasks = task_count(executor, bytes);
+  const int64_t tasks = task_count(executor, plan.dense() ? bytes / 4 * 3 : bytes);
   if (tasks == 1) {
     return plan.dense() ? extend(0, plan.from, bytes)
                         : extend_strided(0, plan.from, plan.element, plan.loop);

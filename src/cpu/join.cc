@@ -87,7 +87,7 @@ void join(const JoinPlan& plan, Options options) {
   const Region& sample = plan.parts[0];
   const bool is_broadcast = 2 * (sample.below + sample.above) < sample.bytes();
   const Output output(plan.whole.bytes(), !is_broadcast, options);
-  if (try_planes(plan, output)) return;
+  if (plan.alike_parts && plan.whole.shape.numel() >= 32 && try_planes(plan, output)) return;
   if (plan.whole.dense && plan.dense_parts) return join_dense(plan, output);
   if (plan.whole.bytes() > kSliceBytes) {
     if (const int axis = axis_to_slice(plan); axis >= 0) return join_by_slices(plan, axis, output);

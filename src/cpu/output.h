@@ -14,7 +14,7 @@
 namespace tenon::detail::cpu {
 
 /// No output this small is split or streamed.
-inline constexpr int64_t kSmallOutput = 512 << 10;
+inline constexpr int64_t kSmallOutput = kLeastSplit - 1;
 
 int64_t last_level_cache_bytes();
 
@@ -30,7 +30,8 @@ class Output {
   /// A copy is better streamed from two fifths of the cache's size, and a fill from twice it; but
   /// not to fresh pages, which the system has just zeroed into the cache.
   Output(int64_t bytes, bool reads_as_much, Options options)
-      : executor_(options.executor), tasks_(task_count(options.executor, bytes)) {
+      : executor_(options.executor),
+        tasks_(task_count(options.executor, reads_as_much ? bytes : bytes / 2)) {
     if (bytes > kSmallOutput && !(options.fresh_output && bytes >= kNeverRecycled) &&
         bytes > last_level_cache_bytes() * (reads_as_much ? 2 : 10) / 5) {
       stores_ = Stores::kStreamed;

@@ -7,17 +7,45 @@
 namespace tenon::detail::cpu {
 namespace {
 
-void pad_batch(const PadPlan& plan, const Batch& batch, int64_t slot, Stores stores) {
-  if (!plan.is_prefix(plan.parts[batch.first])) {
-    move_batch(plan.join(), batch, stores);
-    return plan.for_each_margin(batch, [&](const FillPlan& piece) { fill_here(piece, stores); });
+// So much of the whole stays in the cache between its copies and its fills.
+constexpr int64_t kBlockBytes = 16 << 10;
+
+/// Writes the places of parts [first, last), each of `slot` bytes; or, unless kMargins, only the
+/// parts themselves.
+template <bool kMargins>
+void pad_parts(const PadPlan& shared, size_t first, size_t last, int64_t slot, Stores stores) {
+  // Copies, because the compiler must assume that storing bytes changes any member.
+  const PadPlan plan = shared;
+  std::byte* const whole = plan.whole.data;
+  while (first < last) {
+    const Region& part = plan.parts[first];
+    const auto start = static_cast<int64_t>(first);
+    if (plan.is_prefix(part)) {
+      std::byte* const place = whole + start * slot;
+      const int64_t bytes = part.above;
+      if (part.data != place) copy_run(place, part.data, bytes, stores);
+      if (kMargins && bytes < slot)
+        move_kernels().fill(place + bytes, slot - bytes, shared.padding, stores);
+      ++first;
+      continue;
+    }
+    const size_t limit = std::min(first + static_cast<size_t>(4 * kBlockBytes / slot), last);
+    const Batch batch{first, end_of_batch(plan.parts, first, limit), start};
+    move_batch(shared.join(), batch, stores);
+    if (kMargins)
+      shared.for_each_margin(batch, [&](const FillPlan& piece) { fill_here(piece, stores); });
+    first = batch.last;
   }
-  const int64_t bytes = plan.parts[batch.first].above;
-  const auto fill = move_kernels().fill;
-  std::byte* place = plan.whole.data + batch.start * slot;
-  for (size_t i = batch.first; i < batch.last; ++i, place += slot) {
-    if (plan.parts[i].data != place) copy_run(place, plan.parts[i].data, bytes, stores);
-    if (bytes < slot) fill(place + bytes, slot - bytes, plan.padding, stores);
+}
+
+/// Filling a block of short places at once, to copy over it, is quicker than finding each margin.
+void pad_short_parts(const PadPlan& plan, int64_t first, int64_t last, int64_t slot) {
+  for (const int64_t block = kBlockBytes / slot; first < last; first += block) {
+    const int64_t end = std::min(first + block, last);
+    move_kernels().fill(plan.whole.data + first * slot, (end - first) * slot, plan.padding,
+                        Stores::kCached);
+    pad_parts<false>(plan, static_cast<size_t>(first), static_cast<size_t>(end), slot,
+                     Stores::kCached);
   }
 }
 
@@ -32,14 +60,10 @@ void pad(const PadPlan& plan, Options options) {
   }
   const int64_t slot = plan.whole.bytes() / parts;
   output.write(parts, 1, [&](int64_t first, int64_t last) {
-    // A batch is short enough that its places are still in the cache when its margins come.
-    const auto longest = static_cast<size_t>(std::max((64 << 10) / slot, int64_t{1}));
-    for (auto i = static_cast<size_t>(first); i < static_cast<size_t>(last);) {
-      const size_t limit = std::min(i + longest, static_cast<size_t>(last));
-      const Batch batch{i, end_of_batch(plan.parts, i, limit), static_cast<int64_t>(i)};
-      pad_batch(plan, batch, slot, output.stores());
-      i = batch.last;
-    }
+    if (slot <= 512 && plan.whole.dense && !plan.has_part_in_place)
+      return pad_short_parts(plan, first, last, slot);
+    pad_parts<true>(plan, static_cast<size_t>(first), static_cast<size_t>(last), slot,
+                    output.stores());
   });
 }
 

@@ -13,14 +13,17 @@ inline constexpr int64_t kMostTasks = 256;
 
 constexpr int64_t divide_up(int64_t a, int64_t b) { return (a - 1) / b + 1; }
 
+/// Work that takes less time than copying this many bytes is never split.
+inline constexpr int64_t kLeastSplit = 384 << 10;
+
 /// How many tasks to make of work that takes as long as copying `bytes`.
 inline int64_t task_count(Executor* executor, int64_t bytes) {
-  constexpr int64_t kLeastPerTask = 512 << 10;
+  if (executor == nullptr || bytes < kLeastSplit) return 1;
+  const int64_t threads = executor->concurrency();
+  if (threads < 2 || !executor->is_worth_splitting(static_cast<size_t>(bytes))) return 1;
   // Several per thread, so that one that starts late still finishes with the others.
-  constexpr int64_t kPerThread = 8;
-  if (executor == nullptr || bytes < 2 * kLeastPerTask) return 1;
-  const int threads = executor->concurrency();
-  return threads < 2 ? 1 : std::min({bytes / kLeastPerTask, threads * kPerThread, kMostTasks});
+  const int64_t per_thread = std::clamp<int64_t>(bytes / threads / (512 << 10), 1, 8);
+  return std::min({threads * per_thread, bytes / (kLeastSplit / 2), kMostTasks});
 }
 
 /// Calls work(begin, end) over [0, count), in at most `tasks` pieces. Each but the last is a

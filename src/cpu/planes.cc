@@ -31,7 +31,7 @@ void move_row(const JoinPlan& plan, int64_t cell, int64_t offset, SpacedRows pix
 
 bool try_planes(const JoinPlan& plan, const Output& output) {
   const auto count = static_cast<int64_t>(plan.parts.size());
-  if (!plan.alike_parts || count < 2 || plan.parts[0].shape.numel() < 8) return false;
+  if (count < 2 || plan.parts[0].shape.numel() < 8) return false;
   const int64_t cell = plan.length(plan.parts[0]) * plan.whole.byte_stride(plan.axis);
   if (!is_lane(cell)) return false;
   const CopyPlan first = plan.copy_of(plan.parts[0], 0);

@@ -115,7 +115,8 @@ void run_by_rows(const PowPlan& plan, PowKernel kernel, int64_t tasks, Options o
   const bool in_place = plan.out == plan.base.data || plan.out == plan.exponent.data;
   const bool may_stream = !in_place && row.size * element >= 8 * kLeastStreamed;
   const Stores stores =
-      may_stream ? Output(count * element, true, options).stores() : Stores::kCached;
+      may_stream ? Output(count * element, true, {nullptr, options.fresh_output}).stores()
+                 : Stores::kCached;
 
   if (tasks == 1) {
     const DefaultFloatModes modes;

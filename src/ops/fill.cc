@@ -23,15 +23,20 @@ Status run_fill(const char* op, const Region& out, const Scalar& value, const Pa
   return {};
 }
 
-Result<Shape> check_graph_inputs(const Region& dims, const Region& value, const Context& context) {
+Status check_graph_inputs(const Region& dims, const Region& value, const Context& context,
+                          Shape& shape) {
   TENON_TRY(check_context("full", context));
   TENON_TRY(check_view("full", "value", value, context.device));
-  return read_fill_shape(dims, value);
+  return read_fill_shape(dims, value, shape);
 }
 
-// The value may be on a device, so it is copied from where it is and never read here.
 Status spread(const Region& out, const Region& value, const Context& context,
               cpu::Options options) {
+  if (context.backend == nullptr && value.dtype != DType::kString && !out.empty()) {
+    cpu::fill(FillPlan(out, load_pattern(value.data, value.element_size())), options);
+    return {};
+  }
+  // A value on a device cannot be read here, so it is copied from where it is.
   const Region repeated(value.data, value.dtype, out.shape, value.device, Strides{});
   return run_copy("full", out, repeated, context, options);
 }
@@ -63,22 +68,22 @@ Result<Tensor> full(const Shape& shape, const Scalar& value, DType dtype, const 
 }
 
 Result<Tensor> full(const View& dims, const View& value, const Context& context) {
-  const Result<Shape> shape = check_graph_inputs(dims.raw(), value.raw(), context);
-  TENON_TRY(shape);
-  return make_result("full", *shape, value.dtype(), context,
+  Shape shape;
+  TENON_TRY(check_graph_inputs(dims.raw(), value.raw(), context, shape));
+  return make_result("full", shape, value.dtype(), context,
                      [&](const Region& out, cpu::Options options) {
                        return spread(out, value.raw(), context, options);
                      });
 }
 
-Status full_into(const MutableView& out, const View& dims, const View& value,
-                 const Context& context) {
-  const Result<Shape> shape = check_graph_inputs(dims.raw(), value.raw(), context);
-  TENON_TRY(shape);
+[[gnu::flatten]] Status full_into(const MutableView& out, const View& dims, const View& value,
+                                  const Context& context) {
+  Shape shape;
+  TENON_TRY(check_graph_inputs(dims.raw(), value.raw(), context, shape));
   TENON_TRY(check_output("full", "out", out.raw(), context.device));
-  TENON_TRY(check_result("full", out.raw(), value.dtype(), shape->raw()));
+  TENON_TRY(check_result("full", out.raw(), value.dtype(), shape.raw()));
   TENON_TRY(check_apart("full", out.raw(), "dims", dims.raw()));
-  const bool in_place = out.data() == value.data() && shape->numel() == 1;
+  const bool in_place = out.data() == value.data() && shape.numel() == 1;
   if (!in_place) TENON_TRY(check_apart("full", out.raw(), "value", value.raw()));
   return spread(out.raw(), value.raw(), context, {context.executor});
 }

@@ -69,9 +69,9 @@ constexpr Op kFillOp{
       TENON_TRY(check_count("Fill", inputs.size(), 2));
       const Region& value = inputs.raw()[1];
       if (!value.shape.ok()) return value.refusal("full: value: ");
-      const Result<Shape> shape = read_fill_shape(inputs.raw()[0], value);
-      TENON_TRY(shape);
-      return spec_of("full", value.dtype, *shape);
+      Shape shape;
+      TENON_TRY(read_fill_shape(inputs.raw()[0], value, shape));
+      return spec_of("full", value.dtype, shape);
     },
     [](const MutableView& out, ViewList inputs, const Attributes&, const Context& context) {
       TENON_TRY(check_count("Fill", inputs.size(), 2));

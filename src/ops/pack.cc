@@ -1,5 +1,8 @@
 #include "tenon/ops/pack.h"
 
+#include <algorithm>
+#include <array>
+
 #include "cpu/strings.h"
 #include "ops/result.h"
 #include "ops/rules.h"
@@ -12,11 +15,27 @@ using namespace detail;
 // Outputs are compared in pairs, so only a list this short is checked for overlap within itself.
 constexpr size_t kMostOutputsCompared = 32;
 
+/// Whether no two of a few valid regions' spans meet: a quick first test.
+bool are_far_apart(RegionList regions) {
+  std::array<Span, kMostOutputsCompared> spans;
+  Span hull{UINTPTR_MAX, 0};
+  bool apart = true;
+  for (size_t i = 0; i < regions.size(); ++i) {
+    const Span span = spans[i] = span_of(regions[i]);
+    // Regions that come in order, up or down, need no more than this.
+    if (span.meets(hull)) {
+      for (size_t j = 0; j < i; ++j) apart &= !span.meets(spans[j]);
+    }
+    hull = {std::min(hull.begin, span.begin), std::max(hull.end, span.end)};
+  }
+  return apart;
+}
+
 /// One call of pack, concat, unpack or split.
 template <const JoinKind& kKind>
 class JoinCall {
  public:
-  JoinCall(const RegionList& parts, int axis, const Context& context)
+  JoinCall(RegionList parts, int axis, const Context& context)
       : parts_(parts), context_(context), rule_(kKind, axis) {}
 
   Result<Tensor> allocating() {
@@ -27,7 +46,7 @@ class JoinCall {
         [this](const Region& whole, cpu::Options options) { return run(plan(whole), options); });
   }
 
-  Status with(const Region& whole) {
+  [[gnu::flatten]] Status with(const Region& whole) {
     TENON_TRY(check_context(kKind.op, context_));
     TENON_TRY(kKind.splitting ? check_view(kKind.op, "input", whole, context_.device)
                               : check_output(kKind.op, "out", whole, context_.device));
@@ -41,25 +60,40 @@ class JoinCall {
 
  private:
   // With many small parts this pass is most of the cost, so it learns all that later steps need,
-  // and checks only the first of a batch of alike parts.
+  // and checks in full only a part that is not like those before it.
   Status check_parts(const Region* whole) {
-    const RegionList parts = parts_;
-    bool near_whole = false;
-    for (size_t i = 0, end = 0; i < parts.size(); i = end) {
-      const Region& first = parts[i];
+    for (size_t i = 0; i < parts_.size(); i = skip_like(i, whole)) {
+      const Region& part = parts_[i];
       const Argument argument(kKind.parts, i);
-      TENON_TRY(kKind.splitting ? check_output(kKind.op, argument, first, context_.device)
-                                : check_view(kKind.op, argument, first, context_.device));
-
-      const Reach reach = whole != nullptr ? Reach(first, *whole) : Reach();
-      end = end_of_batch(parts, i, parts.size(),
-                         [&](const std::byte* data) { near_whole |= reach.has(data); });
-      TENON_TRY(rule_.add(first.dtype, &first.shape.raw(), end - i));
-      dense_ &= first.dense;
+      TENON_TRY(kKind.splitting ? check_output(kKind.op, argument, part, context_.device)
+                                : check_view(kKind.op, argument, part, context_.device));
+      TENON_TRY(rule_.add(part.dtype, &part.shape.raw()));
+      dense_ &= part.dense;
       alike_ = i == 0;
     }
-    near_whole_ = near_whole;
     return rule_.finish();
+  }
+
+  // Takes in the parts that are like parts[first], and returns the index of the next.
+  size_t skip_like(size_t first, const Region* whole) {
+    const RegionList parts = parts_;
+    const Region& model = parts[first];
+    const int axis = kKind.stacked ? -1 : rule_.axis();
+    int64_t length = rule_.length();
+    bool ragged = false;
+    bool near = whole != nullptr && spans_meet(model, *whole);
+    size_t i = first + 1;
+    for (; i < parts.size() && is_like(parts[i], model, axis); ++i) {
+      const int64_t size = kKind.stacked ? 1 : parts[i].size(axis);
+      if (!kKind.stacked && size > INT64_MAX - length) break;  // The rule will say so.
+      length += size;
+      ragged |= !kKind.stacked && size != model.size(axis);
+      if (whole != nullptr && spans_meet(parts[i], *whole)) near = true;
+    }
+    rule_.skip_to(i, length);
+    alike_ &= !ragged;
+    near_whole_ |= near;
+    return i;
   }
 
   Status check_split(const Region& input) const {
@@ -70,7 +104,8 @@ class JoinCall {
       return invalid(kKind.op, ": input has shape ", input.shape, ", but the ", parts_.size(),
                      " outs make up ", rule_.dims());
     }
-    for (size_t i = 1; i < parts_.size() && parts_.size() <= kMostOutputsCompared; ++i) {
+    if (parts_.size() > kMostOutputsCompared || are_far_apart(parts_)) return {};
+    for (size_t i = 1; i < parts_.size(); ++i) {
       for (size_t j = 0; j < i; ++j) {
         if (may_overlap(parts_[i], parts_[j])) {
           return overlapping(kKind.op, {kKind.parts, i}, {kKind.parts, j});
@@ -81,7 +116,7 @@ class JoinCall {
   }
 
   // A part may overlap the whole only by sitting exactly in its own place.
-  Status check_apart_from_whole(const JoinPlan& join) const {
+  [[gnu::noinline]] Status check_apart_from_whole(const JoinPlan& join) const {
     int64_t start = 0;
     for (size_t i = 0; i < parts_.size(); start += join.length(parts_[i++])) {
       const Region& part = parts_[i];
@@ -104,7 +139,7 @@ class JoinCall {
     return {};
   }
 
-  const RegionList& parts_;
+  RegionList parts_;
   const Context& context_;
   JoinRule rule_;
   bool dense_ = true;

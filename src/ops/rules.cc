@@ -1,8 +1,19 @@
 #include "ops/rules.h"
 
-#include "tenon/core/scalar.h"
+#include <cstring>
+#include <memory>
 
 namespace tenon::detail {
+namespace {
+
+template <class Integer>
+int64_t load(const std::byte* from) {
+  Integer value = 0;
+  std::memcpy(&value, from, sizeof value);
+  return value;
+}
+
+}  // namespace
 
 Status no_pow(DType base, DType exponent) {
   constexpr const char* kSupported =
@@ -33,19 +44,19 @@ Result<int> fill_rule(DType dims_dtype, const Dims* dims, const Dims* value) {
   return static_cast<int>(rank);
 }
 
-Result<Shape> read_fill_shape(const Region& dims, const Region& value) {
+[[gnu::flatten]] Status read_fill_shape(const Region& dims, const Region& value, Shape& shape) {
   TENON_TRY(check_view("full", "dims", dims, Device()));
   const Result<int> rank = fill_rule(dims.dtype, &dims.shape.raw(), &value.shape.raw());
   TENON_TRY(rank);
-  Dims sizes{.rank = *rank};
   const int64_t stride = dims.rank() == 0 ? 0 : dims.byte_stride(0);
-  for (int axis = 0; axis < sizes.rank; ++axis) {
-    const Scalar size = Scalar::load(dims.dtype, dims.data + axis * stride);
-    sizes[axis] = dims.dtype == DType::kInt32 ? size.raw<int32_t>() : size.raw<int64_t>();
+  PerAxis<int64_t> sizes;
+  for (int axis = 0; axis < *rank; ++axis) {
+    const std::byte* const at = dims.data + axis * stride;
+    sizes[axis] = dims.dtype == DType::kInt32 ? load<int32_t>(at) : load<int64_t>(at);
   }
-  const Shape shape(sizes.span());
-  if (!shape.ok()) return shape.refusal("full: dims");
-  return shape;
+  // Made in place: copying what was just written, in wider pieces, stalls the CPU.
+  std::construct_at(&shape, std::span(sizes.values, static_cast<size_t>(*rank)));
+  return shape.ok() ? Status() : shape.refusal("full: dims");
 }
 
 Status no_parts(const char* op, const char* list) {

@@ -32,8 +32,8 @@ inline Status pow_shape_rule(const Dims& base, const Dims& exponent, Dims& resul
 /// Checks the types of the graph operator's inputs. Gives the result's rank, or kUnknown.
 Result<int> fill_rule(DType dims_dtype, const Dims* dims, const Dims* value);
 
-/// The shape that the graph operator's valid `dims` holds.
-Result<Shape> read_fill_shape(const Region& dims, const Region& value);
+/// Reads the shape that the graph operator's `dims` holds.
+Status read_fill_shape(const Region& dims, const Region& value, Shape& shape);
 
 // ---- Pack and concat, forwards and backwards ----
 
@@ -56,23 +56,29 @@ class JoinRule {
  public:
   JoinRule(const JoinKind& kind, int axis) : kind_(kind), axis_(axis) {}
 
-  /// Adds the next `times` parts, which are alike. `dims` must outlive the rule.
-  Status add(DType dtype, const Dims* dims, size_t times = 1) {
+  /// Adds the next part. `dims` must outlive the rule.
+  Status add(DType dtype, const Dims* dims) {
     if (count_ == 0) dtype_ = dtype;
     if (dtype != dtype_) {
       return wrong_dtype(kind_.op, {kind_.parts, count_}, dtype, {kind_.parts, 0}, dtype_);
     }
     if (dims != nullptr) TENON_TRY(first_ == nullptr ? begin(*dims) : merge(*dims));
     const int64_t length = kind_.stacked ? 1 : dims == nullptr ? kUnknown : (*dims)[axis_];
-    int64_t added = 0;
+
     if (length == kUnknown) {
       length_is_known_ = false;
-    } else if (__builtin_mul_overflow(length, times, &added) ||
-               __builtin_add_overflow(length_, added, &length_)) {
+    } else if (__builtin_add_overflow(length_, length, &length_)) {
       return invalid(kind_.op, ": the sizes on axis ", axis_, " add up to more than 2^63 - 1");
     }
-    count_ += times;
+    ++count_;
     return {};
+  }
+
+  /// Passes over parts that are known to agree with the last, until there are `count` in all, of
+  /// this `length` along the axis.
+  void skip_to(size_t count, int64_t length) {
+    count_ = count;
+    length_ = length;
   }
 
   /// Call it after the last part.
@@ -84,6 +90,7 @@ class JoinRule {
   }
 
   DType dtype() const { return dtype_; }
+  int64_t length() const { return length_; }
   bool has_rank() const { return first_ != nullptr; }
   const Dims& dims() const { return dims_; }
   /// Not negative, if the rank is known.

@@ -12,35 +12,27 @@
 
 namespace tenon::detail {
 
-/// Finds the end of the batch that starts at a valid parts[first]: those before `limit` that differ
-/// from it only in where they start. Calls visit(data) for each. Strings come one at a time,
-/// since where they start has to be checked.
-template <class Visit>
-[[gnu::always_inline]] inline size_t end_of_batch(const RegionList& parts, size_t first,
-                                                  size_t limit, Visit visit) {
-  const Region& model = parts[first];
-  const auto is_alike = [&model](const Region& part) {
-    if (part.above != model.above || part.rank() != model.rank() || part.kind() != model.kind()) {
+/// Whether `part` differs from a valid `model` only in where it starts, and perhaps, if they are
+/// dense, in its size on `free_axis`. No strings do, since where they start has to be checked.
+[[gnu::always_inline]] inline bool is_like(const Region& part, const Region& model,
+                                           int free_axis = -1) {
+  if (!part.has_kind_of(model) || part.rank() != model.rank() || model.dtype == DType::kString)
+    return false;
+  for (int axis = 0; axis < model.rank(); ++axis) {
+    if (model.dense
+            ? part.size(axis) != model.size(axis) && axis != free_axis
+            : part.size(axis) != model.size(axis) || part.strides[axis] != model.strides[axis]) {
       return false;
     }
-    for (int axis = 0; axis < model.rank(); ++axis) {
-      if (part.size(axis) != model.size(axis)) return false;
-    }
-    for (int axis = 0; !model.dense && axis < model.rank(); ++axis) {
-      if (part.strides[axis] != model.strides[axis]) return false;
-    }
-    return true;
-  };
-  if (model.dtype == DType::kString) limit = first;
-  size_t end = first;
-  do {
-    visit(parts[end].data);
-  } while (++end < limit && is_alike(parts[end]));
-  return end;
+  }
+  return true;
 }
 
-inline size_t end_of_batch(const RegionList& parts, size_t first, size_t limit) {
-  return end_of_batch(parts, first, limit, [](const std::byte* /*data*/) {});
+/// The first part after `first` that is not like it, or `limit`.
+inline size_t end_of_batch(RegionList parts, size_t first, size_t limit) {
+  size_t end = first + 1;
+  while (end < limit && is_like(parts[end], parts[first])) ++end;
+  return end;
 }
 
 /// Consecutive parts that are alike, and so can share one plan.
@@ -217,6 +209,7 @@ struct PadPlan {
   const Region& whole;
   RegionList parts;
   Pattern padding;
+  bool has_part_in_place = false;
 };
 
 }  // namespace tenon::detail

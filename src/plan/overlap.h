@@ -2,6 +2,7 @@
 // budget decides the layouts that people use, and what it cannot decide counts as overlapping.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 #include "tenon/core/region.h"
@@ -11,33 +12,23 @@ namespace tenon::detail {
 /// Whether two elements of a valid region may share a byte.
 bool may_overlap_itself(const Region& region);
 
-/// Whether the address ranges that two valid regions span meet: a quick first test.
-inline bool spans_meet(const Region& a, const Region& b) {
-  const auto address = [](const std::byte* p) { return reinterpret_cast<uintptr_t>(p); };
-  return address(a.data - a.below) < address(b.data + b.above) &&
-         address(b.data - b.below) < address(a.data + a.above);
-}
-
-/// The addresses at which a region like `model` would start if its span met that of `other`: the
-/// same test, for many regions that are alike. If both are empty, that is any address.
-class Reach {
- public:
-  Reach() = default;
-  Reach(const Region& model, const Region& other)
-      : first_(reinterpret_cast<uintptr_t>(other.data - other.below) -
-               static_cast<uintptr_t>(model.above) + 1),
-        count_(span_of(model) + span_of(other) - 1) {}
-
-  bool has(const std::byte* data) const {
-    return reinterpret_cast<uintptr_t>(data) - first_ < count_;
+/// The addresses from a region's lowest byte to just past its highest.
+struct Span {
+  bool meets(const Span& other) const {
+    return std::max(begin, other.begin) < std::min(end, other.end);
   }
 
- private:
-  static uintptr_t span_of(const Region& r) { return static_cast<uintptr_t>(r.below + r.above); }
-
-  uintptr_t first_ = 0;
-  uintptr_t count_ = 0;
+  uintptr_t begin;
+  uintptr_t end;
 };
+
+inline Span span_of(const Region& region) {
+  return {reinterpret_cast<uintptr_t>(region.data - region.below),
+          reinterpret_cast<uintptr_t>(region.data + region.above)};
+}
+
+/// A quick first test of two valid regions.
+inline bool spans_meet(const Region& a, const Region& b) { return span_of(a).meets(span_of(b)); }
 
 bool elements_may_meet(const Region& a, const Region& b);
 

@@ -6,6 +6,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include "plan/loop.h"
 #include "tenon/core/region.h"
@@ -24,6 +25,19 @@ inline Pattern repeat(const Pattern& element, size_t size) {
                                       : size == 2 ? 0x1000100010001
                                                   : 0x101010101010101);
   return {word, word};
+}
+
+/// Repeats an element in memory, whose size is a power of two up to 16.
+inline Pattern load_pattern(const std::byte* element, int64_t size) {
+  const auto load = [element]<class Word>(Word word, int offset = 0) -> uint64_t {
+    std::memcpy(&word, element + offset, sizeof word);
+    return word;
+  };
+  if (size >= 8) return {load(uint64_t()), load(uint64_t(), size == 8 ? 0 : 8)};
+  const uint64_t word = size == 4   ? load(uint32_t())
+                        : size == 2 ? load(uint16_t())
+                                    : load(uint8_t());
+  return repeat({word, 0}, static_cast<size_t>(size));
 }
 
 /// Visits a region in row-major order.

@@ -1,10 +1,12 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <new>
+#include <thread>
 #include <utility>
 
 #include "tenon/thread_pool.h"
@@ -12,21 +14,58 @@
 namespace tenon {
 namespace {
 
-/// One call of `run`, on its caller's stack.
-struct Job {
-  void work() {
-    for (size_t i = claim(); i < count; i = claim()) task(state, i);
-  }
-  size_t claim() { return next.fetch_add(1, std::memory_order_relaxed); }
-  bool has_unclaimed() const { return next.load(std::memory_order_relaxed) < count; }
+constexpr size_t kMostShares = 32;
 
-  size_t count;
-  void (*task)(void*, size_t);
-  void* state;
-  std::atomic<size_t> next = 0;
+/// One call of `run`, on its caller's stack. Its tasks are dealt out in shares. Each thread starts
+/// with the same share in every call, and so finds that data in its own cache.
+class Job {
+ public:
+  Job(size_t count, void (*task)(void*, size_t), void* state, size_t threads)
+      : task_(task), state_(state), share_count_(std::min({count, threads, kMostShares})) {
+    for (size_t i = 0, begin = 0; i < share_count_; ++i) {
+      shares_[i].next.store(begin, std::memory_order_relaxed);
+      shares_[i].end = begin += (count - begin) / (share_count_ - i);
+    }
+  }
+
+  void work(size_t seat) {
+    for (size_t k = 0; k < share_count_; ++k) {
+      Share& share = shares_[(seat + k) % share_count_];
+      for (size_t i = share.claim(); i < share.end; i = share.claim()) task_(state_, i);
+    }
+  }
+
+  bool has_unclaimed() const {
+    return std::any_of(shares_.begin(), shares_.begin() + share_count_, [](const Share& share) {
+      return share.next.load(std::memory_order_relaxed) < share.end;
+    });
+  }
+
   std::atomic<int> helpers = 0;  // Changed only under the board's mutex.
   Job* older = nullptr;
+
+ private:
+  struct alignas(64) Share {
+    size_t claim() { return next.fetch_add(1, std::memory_order_relaxed); }
+
+    std::atomic<size_t> next;
+    size_t end;
+  };
+
+  void (*task_)(void*, size_t);
+  void* state_;
+  size_t share_count_;
+  std::array<Share, kMostShares> shares_;
 };
+
+/// Tries for a while first: the mutex is held for a few instructions, and sleeping takes far
+/// longer.
+void acquire(std::unique_lock<std::mutex>& lock) {
+  for (int tries = 0; tries < 256; ++tries) {
+    if (lock.try_lock()) return;
+  }
+  lock.lock();
+}
 
 }  // namespace
 
@@ -41,7 +80,8 @@ class PoolExecutor::JobBoard {
 
   /// Returns how many more calls of `help` to schedule. Those still waiting to start will do too.
   int post(Job& job, int wanted) {
-    const std::lock_guard lock(mutex_);
+    std::unique_lock lock(mutex_, std::defer_lock);
+    acquire(lock);
     job.older = std::exchange(newest_, &job);
     const int more = std::max(wanted - waiting_, 0);
     waiting_ += more;
@@ -66,7 +106,8 @@ class PoolExecutor::JobBoard {
     // They are usually about to finish, and waking from sleep would take longer.
     constexpr int kSpins = 1 << 17;
     for (int i = 0; i < kSpins && job.helpers.load(std::memory_order_relaxed) > 0;) ++i;
-    std::unique_lock lock(mutex_);
+    std::unique_lock lock(mutex_, std::defer_lock);
+    acquire(lock);
     Job** link = &newest_;
     while (*link != &job) link = &(*link)->older;
     *link = job.older;
@@ -74,9 +115,20 @@ class PoolExecutor::JobBoard {
   }
 
  private:
+  /// Numbers the workers from 1, in the order in which they first came. The caller is 0.
+  size_t take_seat() {
+    const std::thread::id self = std::this_thread::get_id();
+    size_t i = 0;
+    while (i < seats_.size() && seats_[i] != self && seats_[i] != std::thread::id()) ++i;
+    if (i < seats_.size()) seats_[i] = self;
+    return i + 1;
+  }
+
   void work_on_jobs() {
-    std::unique_lock lock(mutex_);
+    std::unique_lock lock(mutex_, std::defer_lock);
+    acquire(lock);
     --waiting_;
+    const size_t seat = take_seat();
     for (Job* job = newest_; job != nullptr;) {
       if (!job->has_unclaimed()) {
         job = job->older;
@@ -84,8 +136,8 @@ class PoolExecutor::JobBoard {
       }
       ++job->helpers;
       lock.unlock();
-      job->work();
-      lock.lock();
+      job->work(seat);
+      acquire(lock);
       --job->helpers;
       helper_left_.notify_all();
       job = newest_;
@@ -98,6 +150,7 @@ class PoolExecutor::JobBoard {
   std::condition_variable helper_left_;
   Job* newest_ = nullptr;
   int waiting_ = 0;
+  std::array<std::thread::id, kMostShares> seats_;
 };
 
 PoolExecutor::PoolExecutor(void* pool, Schedule schedule, int workers)
@@ -113,8 +166,8 @@ PoolExecutor::~PoolExecutor() {
 int PoolExecutor::concurrency() const { return board_ == nullptr ? 1 : workers_ + 1; }
 
 void PoolExecutor::run(size_t count, void (*task)(void*, size_t), void* state) {
-  Job job{count, task, state};
-  if (count < 2 || board_ == nullptr || board_->was_forked()) return job.work();
+  Job job(count, task, state, static_cast<size_t>(concurrency()));
+  if (count < 2 || board_ == nullptr || board_->was_forked()) return job.work(0);
 
   const auto wanted = static_cast<int>(std::min(count - 1, static_cast<size_t>(workers_)));
   for (int more = board_->post(job, wanted); more > 0; --more) {
@@ -124,7 +177,7 @@ void PoolExecutor::run(size_t count, void (*task)(void*, size_t), void* state) {
       board_->cancel_help();  // The caller does that share of the work instead.
     }
   }
-  job.work();
+  job.work(0);
   board_->withdraw(job);
 }
 

@@ -11,6 +11,8 @@
 #include <thread>
 #include <vector>
 
+#include "runtime/standby.h"
+
 // Renamed, so that an application's own Eigen, of any version, cannot collide with this one.
 #define Eigen tenon_eigen
 #define EIGEN_NO_DEBUG
@@ -96,9 +98,17 @@ class ThreadPool::Workers {
     }
   }
 
+  /// The executor always gives the same work and argument, so any thread may serve any ticket.
   static void schedule(void* workers, void (*work)(void*), void* argument) {
-    static_cast<Workers*>(workers)->pool_->Schedule([work, argument] { work(argument); });
+    auto* const self = static_cast<Workers*>(workers);
+    self->work_.store(work, std::memory_order_relaxed);
+    if (!self->standby_.post()) return;
+    self->pool_->Schedule([self, argument] {
+      self->standby_.serve([&] { self->work_.load(std::memory_order_relaxed)(argument); });
+    });
   }
+
+  detail::Burst& burst() { return burst_; }
 
   int count() const { return pool_->NumThreads(); }
   bool was_forked() const { return getpid() != process_; }
@@ -107,11 +117,15 @@ class ThreadPool::Workers {
   explicit Workers(std::vector<std::unique_ptr<Thread>>& threads) {
     std::vector<Thread*> handed_over(threads.size());
     std::ranges::transform(threads, handed_over.begin(), [](auto& thread) { return thread.get(); });
-    pool_.emplace(static_cast<int>(threads.size()), true, Environment{&threads});
+    pool_.emplace(static_cast<int>(threads.size()), /*allow_spinning=*/false,
+                  Environment{&threads});
     for (Thread* thread : handed_over) thread->begin();
   }
 
   const pid_t process_ = getpid();
+  std::atomic<void (*)(void*)> work_;
+  detail::Standby standby_;
+  detail::Burst burst_;
   std::optional<tenon_eigen::ThreadPoolTempl<Environment>> pool_;
 };
 
@@ -136,8 +150,14 @@ Status ThreadPool::status() const {
 
 int ThreadPool::concurrency() const { return executor_.concurrency(); }
 
+bool ThreadPool::is_worth_splitting(size_t bytes) {
+  return workers_ != nullptr &&
+         workers_->burst().is_worth_threads(bytes, detail::Burst::Clock::now());
+}
+
 void ThreadPool::run(size_t count, void (*task)(void*, size_t), void* state) {
   executor_.run(count, task, state);
+  if (workers_ != nullptr && count > 1) workers_->burst().extend(detail::Burst::Clock::now());
 }
 
 }  // namespace tenon

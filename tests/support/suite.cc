@@ -32,10 +32,23 @@ std::vector<Target> isa_targets(Placement placement, const std::string& suffix) 
   return targets;
 }
 
+/// Splits all that can be split, where a ThreadPool alone would go by the clock.
+class EagerPool final : public Executor {
+ public:
+  int concurrency() const override { return pool_.concurrency(); }
+  bool is_worth_splitting(size_t /*bytes*/) override { return true; }
+  void run(size_t count, void (*task)(void*, size_t), void* state) override {
+    pool_.run(count, task, state);
+  }
+
+ private:
+  ThreadPool pool_{3};
+};
+
 std::vector<Target> cpu_targets() {
   std::vector<Target> targets = isa_targets(Placement::kMargins, "");
   targets.push_back({cpu_backend("pool", [] {
-    static ThreadPool pool(3);
+    static EagerPool pool;
     return Context{.executor = &pool};
   })});
   return targets;

@@ -2,12 +2,10 @@
 // the operators work on it.
 #pragma once
 
-#include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
-#include <utility>
 
 #include "tenon/core/device.h"
 #include "tenon/core/dtype.h"
@@ -56,11 +54,16 @@ struct Region {
     return size(axis) > 1 && !empty() ? strides[axis] * element_size() : 0;
   }
 
-  /// The device, the dtype and the flags, in a form that is quick to compare.
-  std::pair<uint64_t, uint32_t> kind() const {
-    const std::array bytes{static_cast<uint8_t>(dtype), uint8_t{dense}, uint8_t{valid},
-                           uint8_t{overruns}};
-    return {std::bit_cast<uint64_t>(device), std::bit_cast<uint32_t>(bytes)};
+  /// Whether both have one device and one dtype, and are dense or valid alike.
+  bool has_kind_of(const Region& other) const {
+    constexpr size_t kBytes =
+        sizeof device + sizeof dtype + sizeof dense + sizeof valid + sizeof overruns;
+    static_assert(offsetof(Region, overruns) + sizeof overruns ==
+                  offsetof(Region, device) + kBytes);
+    const auto kind = [](const Region* r) {
+      return reinterpret_cast<const char*>(r) + offsetof(Region, device);
+    };
+    return std::memcmp(kind(this), kind(&other), kBytes) == 0;
   }
 
   /// Records that the memory is known to be too short.

@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <ranges>
 
@@ -20,7 +21,9 @@ class RegionList {
   RegionList(const Holder* holders, size_t count)
       : first_(count == 0 ? nullptr : reinterpret_cast<const std::byte*>(&holders->raw())),
         pitch_(sizeof(Holder)),
-        size_(count) {}
+        size_(count & kMostRegions) {
+    static_assert(sizeof(Holder) < 1 << 9);
+  }
 
   size_t size() const { return size_; }
 
@@ -29,9 +32,12 @@ class RegionList {
   }
 
  private:
+  static constexpr uint64_t kMostRegions = ~uint64_t{0} >> 9;  // More than memory can hold.
+
+  // Two words, so that a list is passed in registers.
   const std::byte* first_ = nullptr;
-  size_t pitch_ = 0;
-  size_t size_ = 0;
+  uint64_t pitch_ : 9 = 0;
+  uint64_t size_ : 55 = 0;
 };
 
 template <class Reference, class Target>

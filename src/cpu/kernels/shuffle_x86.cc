@@ -6,8 +6,6 @@
 #include <hwy/base.h>
 #include <immintrin.h>
 
-#include <algorithm>
-
 namespace tenon::detail::cpu {
 namespace {
 
@@ -16,6 +14,7 @@ HWY_PUSH_ATTRIBUTES("avx512f,avx512bw,avx512vbmi")
 template <size_t kLoads>
 HWY_INLINE void shuffle_vector(std::byte* to, const std::byte* from, __m512i picks,
                                const Shuffle::Masks& masks, const Step& ahead) {
+  // AMD's own prefetcher does not see masked moves.
   __builtin_prefetch(to + ahead.to, 1);
   __m512i loaded[Shuffle::kMostLoads] = {};
 #pragma GCC unroll 4
@@ -32,19 +31,11 @@ HWY_INLINE void shuffle_vector(std::byte* to, const std::byte* from, __m512i pic
   _mm512_mask_storeu_epi8(to, masks.written, picked);
 }
 
-/// How far ahead to prefetch: about 16 vectors. AMD's own prefetcher does not see masked moves.
-Step ahead_in(const Step& inner, const Step& outer) {
-  const bool within_row = inner.count >= 32 || outer.count == 1;
-  const Step& axis = within_row ? inner : outer;
-  const int64_t steps = std::min(within_row ? 16 : 16 / (inner.count + 1) + 1, axis.count - 1);
-  return {steps, steps * axis.to, steps * axis.from};
-}
-
 template <size_t kLoads>
 void shuffle(std::byte* to, const std::byte* from, const Grid& grid) {
   const Step inner = grid.inner;
   const Step outer = grid.outer;
-  const Step ahead = ahead_in(inner, outer);
+  const Step ahead = grid.shuffle->ahead;
   const bool has_tail = grid.tail != 0;
   const __m512i picks = _mm512_loadu_si512(grid.shuffle->picks.data());
   const Shuffle::Masks whole = grid.shuffle->whole;

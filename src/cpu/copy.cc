@@ -5,12 +5,24 @@
 
 namespace tenon::detail::cpu {
 
+namespace {
+
 using enum CopyPlan::Operand;
+
+/// False if the source is broadcast several times over.
+bool reads_as_much(const Loop<2>& loop) {
+  for (int i = 0; i < loop.rank; ++i) {
+    if (loop.axes[i].stride[kFrom] == 0 && loop.axes[i].size > 2) return false;
+  }
+  return true;
+}
+
+}  // namespace
 
 void copy(const CopyPlan& plan, Options options) {
   const int64_t points = plan.loop.count();
   if (plan.run * points <= kSmallOutput || plan.to == plan.from) return copy_here(plan);
-  const Output output(plan.run * points, plan.loop.rank == 0 || !plan.loop.repeats(kFrom), options);
+  const Output output(plan.run * points, reads_as_much(plan.loop), options);
   const auto copy_piece = [&](PerOperand<2> at, int64_t run, const Loop<2>& loop) {
     CopyPlan piece(plan.to + at[kTo], plan.from + at[kFrom], run);
     piece.loop = loop;

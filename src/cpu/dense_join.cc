@@ -58,7 +58,7 @@ class DenseJoin {
     std::byte* const place = plan_.whole.data + first_row * pitch_ + batch.start * unit_;
     CopyPlan band(kSplitting ? own : place, kSplitting ? place : own, width);
     band.loop.add({rows, kSplitting ? PerOperand<2>{width, pitch_} : PerOperand<2>{pitch_, width}});
-    const Copier copier(band, Stores::kCached, batch.count());
+    const Copier copier(band, Stores::kInL1, batch.count());
     plan_.for_each_place(batch, band, std::cref(copier));
   }
 

@@ -16,7 +16,7 @@ void fill_loop(std::byte* to, int64_t run, const Loop<1>& loop, const Pattern& p
   }
   // Short runs are a copy whose source stands still.
   alignas(kCacheLine) std::array<std::byte, kLargestFixedCell> source;
-  kernels.fill(source.data(), (run + kCacheLine - 1) & -kCacheLine, pattern, Stores::kCached);
+  kernels.fill(source.data(), (run + kCacheLine - 1) & -kCacheLine, pattern, Stores::kInL1);
   CopyPlan plan(to, source.data(), run);
   for (int i = 0; i < loop.rank; ++i) {
     plan.loop.add({loop.axes[i].size, {loop.axes[i].stride[0], 0}});
@@ -32,7 +32,7 @@ void fill_here(const FillPlan& plan, Stores stores) {
 
 void fill(const FillPlan& plan, Options options) {
   if (plan.loop.rank == 0 && plan.run <= kSmallOutput) {
-    return move_kernels().fill(plan.to, plan.run, plan.pattern, Stores::kCached);
+    return move_kernels().fill(plan.to, plan.run, plan.pattern, Stores::kInL1);
   }
   const int64_t points = plan.loop.count();
   const Output output(plan.run * points, false, options);

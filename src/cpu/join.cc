@@ -47,7 +47,7 @@ void join_by_slices(const JoinPlan& plan, int axis, const Output& output) {
   const int64_t depth = std::max(kSliceBytes / (plan.whole.bytes() / size), kCacheLine);
   output.write(size, 1, [&](int64_t begin, int64_t end) {
     for (; begin < end; begin += depth) {
-      move_parts(plan, 0, plan.parts.size(), Stores::kCached,
+      move_parts(plan, 0, plan.parts.size(), Stores::kInL2,
                  {axis, begin, std::min(depth, end - begin)});
     }
   });

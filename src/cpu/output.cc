@@ -5,18 +5,46 @@
 #include <algorithm>
 
 namespace tenon::detail::cpu {
+namespace {
 
-int64_t last_level_cache_bytes() {
-  static const int64_t bytes = [] {
-    // Beyond this the cache is shared by so many cores that one call cannot count on it.
-    constexpr int64_t kMostForOneCall = int64_t{32} << 20;
+// malloc reuses smaller blocks, so their pages are seldom fresh.
+constexpr int64_t kNeverRecycled = 30 << 20;
+
+/// Sizes in bytes. The defaults are for a system that does not tell.
+struct Caches {
+  Caches() {
 #if defined(_SC_LEVEL3_CACHE_SIZE)
-    const int64_t reported = sysconf(_SC_LEVEL3_CACHE_SIZE);
-    if (reported > 0) return std::min(reported, kMostForOneCall);
+    const auto ask = [](int name, int64_t fallback) {
+      const int64_t reported = sysconf(name);
+      return reported > 0 ? reported : fallback;
+    };
+    l1 = ask(_SC_LEVEL1_DCACHE_SIZE, l1);
+    l2 = ask(_SC_LEVEL2_CACHE_SIZE, l2);
+    // A larger one is shared by so many cores that one call cannot count on it.
+    l3 = std::min(ask(_SC_LEVEL3_CACHE_SIZE, l3), l3);
 #endif
-    return kMostForOneCall;
-  }();
-  return bytes;
+  }
+
+  int64_t l1 = 32 << 10;
+  int64_t l2 = 1 << 20;
+  int64_t l3 = 32 << 20;
+};
+
+}  // namespace
+
+void Output::choose(int64_t bytes, bool reads_as_much, bool is_fresh) {
+  static const Caches caches;
+  tasks_ = task_count(executor_, reads_as_much ? bytes : bytes / 2);
+  const int64_t threads = tasks_ == 1 ? 1 : std::min<int64_t>(tasks_, executor_->concurrency());
+  const int64_t each = bytes / std::max<int64_t>(threads, 1);
+  const int halve = reads_as_much ? 1 : 0;
+  stores_ = each <= caches.l1 >> halve   ? Stores::kInL1
+            : each <= caches.l2 >> halve ? Stores::kInL2
+                                         : Stores::kInL3;
+  // Part of a larger output still hits, so streaming pays only well past the cache's size; and not
+  // to fresh pages, which the system has just zeroed into the cache.
+  const int64_t most_cached = reads_as_much ? caches.l3 / 2 + caches.l3 / 16 : 2 * caches.l3;
+  if (bytes > most_cached && !(is_fresh && bytes >= kNeverRecycled)) stores_ = Stores::kStreamed;
 }
 
 }  // namespace tenon::detail::cpu

@@ -1,4 +1,4 @@
-// Decides how a call writes its output: in how many tasks, and whether through the cache.
+// Decides how a call writes its output: in how many tasks, and into which cache.
 #pragma once
 
 #include <cstdint>
@@ -13,10 +13,8 @@
 
 namespace tenon::detail::cpu {
 
-/// No output this small is split or streamed.
-inline constexpr int64_t kSmallOutput = kLeastSplit - 1;
-
-int64_t last_level_cache_bytes();
+/// An output this small is in L1 on any machine, and is never split.
+inline constexpr int64_t kSmallOutput = 16 << 10;
 
 /// Makes this thread's streamed stores visible to others, in order with its later ones.
 inline void finish_stores([[maybe_unused]] Stores stores) {
@@ -27,15 +25,8 @@ inline void finish_stores([[maybe_unused]] Stores stores) {
 
 class Output {
  public:
-  /// A copy is better streamed from two fifths of the cache's size, and a fill from twice it; but
-  /// not to fresh pages, which the system has just zeroed into the cache.
-  Output(int64_t bytes, bool reads_as_much, Options options)
-      : executor_(options.executor),
-        tasks_(task_count(options.executor, reads_as_much ? bytes : bytes / 2)) {
-    if (bytes > kSmallOutput && !(options.fresh_output && bytes >= kNeverRecycled) &&
-        bytes > last_level_cache_bytes() * (reads_as_much ? 2 : 10) / 5) {
-      stores_ = Stores::kStreamed;
-    }
+  Output(int64_t bytes, bool reads_as_much, Options options) : executor_(options.executor) {
+    if (bytes > kSmallOutput) choose(bytes, reads_as_much, options.fresh_output);
   }
 
   Stores stores() const { return stores_; }
@@ -51,12 +42,11 @@ class Output {
   }
 
  private:
-  // malloc reuses smaller blocks, so their pages are seldom fresh.
-  static constexpr int64_t kNeverRecycled = 30 << 20;
+  void choose(int64_t bytes, bool reads_as_much, bool is_fresh);
 
   Executor* executor_;
-  int64_t tasks_;
-  Stores stores_ = Stores::kCached;
+  int64_t tasks_ = 1;
+  Stores stores_ = Stores::kInL1;
 };
 
 }  // namespace tenon::detail::cpu

@@ -43,9 +43,9 @@ void pad_short_parts(const PadPlan& plan, int64_t first, int64_t last, int64_t s
   for (const int64_t block = kBlockBytes / slot; first < last; first += block) {
     const int64_t end = std::min(first + block, last);
     move_kernels().fill(plan.whole.data + first * slot, (end - first) * slot, plan.padding,
-                        Stores::kCached);
+                        Stores::kInL1);
     pad_parts<false>(plan, static_cast<size_t>(first), static_cast<size_t>(end), slot,
-                     Stores::kCached);
+                     Stores::kInL1);
   }
 }
 

@@ -116,7 +116,7 @@ void run_by_rows(const PowPlan& plan, PowKernel kernel, int64_t tasks, Options o
   const bool may_stream = !in_place && row.size * element >= 8 * kLeastStreamed;
   const Stores stores =
       may_stream ? Output(count * element, true, {nullptr, options.fresh_output}).stores()
-                 : Stores::kCached;
+                 : Stores::kInL1;
 
   if (tasks == 1) {
     const DefaultFloatModes modes;

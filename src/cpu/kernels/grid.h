@@ -9,7 +9,8 @@ namespace tenon::detail::cpu {
 
 inline constexpr int64_t kCacheLine = 64;
 
-enum class Stores { kCached, kStreamed };
+/// Where all of a call's output will end up, which decides the best way to write each piece.
+enum class Stores { kInL1, kInL2, kInL3, kStreamed };
 
 /// A shorter run is never streamed: too much of it would be partial cache lines.
 inline constexpr int64_t kLeastStreamed = 512;
@@ -42,7 +43,7 @@ struct Grid {
   int64_t cell;
   Step inner;
   Step outer = {1, 0, 0};
-  Stores stores = Stores::kCached;
+  Stores stores = Stores::kInL1;
   const Shuffle* shuffle = nullptr;
   int64_t tail = 0;  // How far a shuffle's output goes on after the last step along `inner`.
 };

@@ -21,7 +21,7 @@ struct PowInput {
 struct PowOutput {
   void* data;
   size_t count;
-  Stores stores = Stores::kCached;  // A hint, taken by the kernels that memory holds back.
+  Stores stores = Stores::kInL1;  // A hint, taken by the kernels that memory holds back.
 };
 
 using PowKernel = void (*)(const PowOutput& out, PowInput base, PowInput exponent);

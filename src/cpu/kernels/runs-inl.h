@@ -41,8 +41,9 @@ void copy(std::byte* to, const std::byte* from, int64_t bytes, Stores /*stores*/
 
 #else
 
-constexpr int64_t kWithinL1 = 24 << 10;
-constexpr int64_t kBeyondL2 = 900 << 10;
+// x86's string instructions do not read the lines that they overwrite, but are slow to start.
+constexpr int64_t kLeastStringCopy = 8 << 10;
+constexpr int64_t kLeastStringFill = 64 << 10;
 
 /// The bytes up to the next multiple of kAlignment, from 1 to kAlignment.
 template <int64_t kAlignment>
@@ -70,8 +71,7 @@ void fill(std::byte* to, int64_t bytes, const Pattern& pattern, Stores stores) {
     }
   }
 #if HWY_ARCH_X86_64
-  // Past L2, the string instruction is faster: it does not read the lines that it overwrites.
-  if (bytes - i >= kBeyondL2 && pattern[0] == pattern[1]) {
+  if (stores >= Stores::kInL3 && bytes - i >= kLeastStringFill && pattern[0] == pattern[1]) {
     const uint64_t word = std::rotr(pattern[0], static_cast<int>(8 * (i % 8)));
     uint8_t* next = out + i;
     int64_t count = (bytes - i) / 8;
@@ -95,23 +95,48 @@ HWY_INLINE void copy_lines(std::byte* to, const std::byte* from, int64_t bytes) 
 }
 
 HWY_NOINLINE void stream(std::byte* to, const std::byte* from, int64_t bytes) {
-  const Bytes d;
+  const auto stream_line = [&](int64_t at) HWY_ATTR {
+    for (int64_t i = at; i < at + kCacheLine; i += kVector) {
+      Stream(load(Bytes(), from + i), Bytes(), reinterpret_cast<uint8_t*>(to + i));
+    }
+  };
   int64_t i = to_boundary<kCacheLine>(to) % kCacheLine;
   copy_short(to, from, i);
-  for (; i + kCacheLine <= bytes; i += kCacheLine) {
-    for (int64_t k = i; k < i + kCacheLine; k += kVector) {
-      Stream(load(d, from + k), d, reinterpret_cast<uint8_t*>(to + k));
+  if (bytes >= 2 << 20) {
+    // Two streams that lie far apart keep more of the memory busy.
+    const int64_t half = (bytes - i) / 2 & -kCacheLine;
+    for (const int64_t end = i + half; i < end; i += kCacheLine) {
+      stream_line(i);
+      stream_line(i + half);
     }
+    i += half;
   }
+  for (; i + kCacheLine <= bytes; i += kCacheLine) stream_line(i);
   copy_short(to + i, from + i, bytes - i);
+}
+
+HWY_NOINLINE void copy_beyond_l1(std::byte* to, const std::byte* from, int64_t bytes) {
+#if HWY_TARGET == HWY_AVX3
+  // glibc stops using the string instruction at L2, but on these CPUs it is the best in L3 too.
+  // Zen 4's is very slow if `to` is just past `from` within a page.
+  if ((reinterpret_cast<uintptr_t>(to) - reinterpret_cast<uintptr_t>(from) - 1) % 4096 >= 63) {
+    copy_fixed<kCacheLine>(to, from);
+    const int64_t head = to_boundary<kCacheLine>(to);
+    to += head;
+    from += head;
+    bytes -= head;
+    asm volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(bytes) : : "memory");
+    return;
+  }
+#endif
+  std::memcpy(to, from, static_cast<size_t>(bytes));
 }
 
 HWY_INLINE void copy(std::byte* to, const std::byte* from, int64_t bytes, Stores stores) {
   if (bytes <= 2 * kCacheLine) return copy_ends<kCacheLine>(to, from, bytes);
   if (stores == Stores::kStreamed && bytes >= kLeastStreamed) return stream(to, from, bytes);
-  // memcpy turns to the string instruction, which is slow to start and pays only within L2.
-  if (bytes <= kWithinL1 || bytes >= kBeyondL2) return copy_lines(to, from, bytes);
-  std::memcpy(to, from, static_cast<size_t>(bytes));
+  if (stores != Stores::kInL1 && bytes >= kLeastStringCopy) return copy_beyond_l1(to, from, bytes);
+  copy_lines(to, from, bytes);
 }
 
 #endif

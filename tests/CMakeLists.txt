@@ -37,9 +37,9 @@ tenon_test_options(tenon_test_support)
 target_compile_options(tenon_test_support PRIVATE -O1)
 
 tenon_test_program(tenon_tests
-  core_test.cc crc32c_test.cc fill_test.cc infer_test.cc layouts_test.cc pack_test.cc
-  pow_accuracy_test.cc pow_test.cc properties_test.cc refusals_test.cc runtime_test.cc view_test.cc
-  support/suite.cc)
+  batches_test.cc core_test.cc crc32c_test.cc fill_test.cc infer_test.cc layouts_test.cc
+  pack_test.cc pow_accuracy_test.cc pow_test.cc properties_test.cc refusals_test.cc runtime_test.cc
+  view_test.cc support/suite.cc)
 target_link_libraries(tenon_tests PRIVATE tenon_test_support tenon_cuda_backends Threads::Threads)
 target_compile_options(tenon_tests PRIVATE -O0)
 target_precompile_headers(tenon_tests PRIVATE support/suite.h)

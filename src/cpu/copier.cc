@@ -52,7 +52,7 @@ bool try_spread(const CopyPlan& plan, int64_t shortest_row, CopyMethod& method) 
 
 void transpose(std::byte* to, const std::byte* from, const Grid& grid) {
   move_kernels().transpose({to, grid.outer.to}, {const_cast<std::byte*>(from), grid.inner.from},
-                           grid.inner.count, grid.outer.count, grid.cell);
+                           grid.inner.count, grid.outer.count, grid.cell, grid.stores);
 }
 
 // The source is dense along one axis, and the destination along another.

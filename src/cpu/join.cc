@@ -13,8 +13,11 @@
 namespace tenon::detail::cpu {
 namespace {
 
-// The parts take turns over a slice of the whole while it is in L2.
-constexpr int64_t kSliceBytes = 128 << 10;
+// The parts take turns over a slice of the whole while it is in the cache.
+constexpr int64_t kSliceBytes = 32 << 10;
+
+// With fewer, the lines that one part touches are still in L2 for the next.
+constexpr int64_t kManyRows = 1024;
 
 /// If the parts alternate closely in the whole's memory, for longer than the cache holds, the
 /// longest axis along which they do.
@@ -23,8 +26,7 @@ int axis_to_slice(const JoinPlan& plan) {
   const int64_t step = std::abs(whole.byte_stride(plan.axis));
   const int64_t row = std::max<int64_t>(step * (whole.size(plan.axis) - 1), 1);
   const int64_t parts = std::ssize(plan.parts);
-  if (parts == 1 || row / parts >= kLeastStreamed ||
-      whole.bytes() / row < kSliceBytes / kCacheLine) {
+  if (parts == 1 || row / parts >= kLeastStreamed || whole.bytes() / row < kManyRows) {
     return -1;
   }
   int best = -1;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstdlib>
 
 #include "cpu/copy.h"
 #include "cpu/join.h"
@@ -52,8 +53,17 @@ void pad_short_parts(const PadPlan& plan, int64_t first, int64_t last, int64_t s
 }  // namespace
 
 void pad(const PadPlan& plan, Options options) {
-  const Output output(plan.whole.bytes(), true, options);
   const int64_t parts = plan.whole.size(0);
+  if (!plan.whole.dense && parts > 1 && std::abs(plan.whole.byte_stride(0)) < kCacheLine &&
+      !plan.has_part_in_place) {
+    // The places share cache lines, so their margins would go one cell at a time.
+    fill(FillPlan(plan.whole, plan.padding), options);
+    const JoinPlan copies = plan.join();
+    return copies.for_each_batch(0, plan.parts.size(), [&](const Batch& batch) {
+      move_batch(copies, batch, Stores::kInL2);
+    });
+  }
+  const Output output(plan.whole.bytes(), true, options);
   if (parts < output.tasks()) {
     return plan.for_each_piece([&](const CopyPlan& piece) { copy(piece, options); },
                                [&](const FillPlan& piece) { fill(piece, options); });

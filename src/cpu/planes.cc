@@ -10,8 +10,8 @@ namespace tenon::detail::cpu {
 namespace {
 
 /// Moves one row of pixels, which starts `offset` bytes into each plane.
-void move_row(const JoinPlan& plan, int64_t cell, int64_t offset, SpacedRows pixels,
-              int64_t length) {
+void move_row(const JoinPlan& plan, int64_t cell, int64_t offset, SpacedRows pixels, int64_t length,
+              Stores stores) {
   constexpr size_t kMostAtOnce = 64;
   std::array<std::byte*, kMostAtOnce> planes;
   const size_t count = plan.parts.size();
@@ -20,8 +20,9 @@ void move_row(const JoinPlan& plan, int64_t cell, int64_t offset, SpacedRows pix
     const size_t size = (count - done) / groups;
     for (size_t i = 0; i < size; ++i) planes[i] = plan.parts[done + i].data + offset;
     const auto rows = static_cast<int64_t>(size);
-    plan.splitting ? move_kernels().deinterleave({planes.data()}, pixels, length, rows, cell)
-                   : move_kernels().interleave(pixels, {planes.data()}, rows, length, cell);
+    plan.splitting
+        ? move_kernels().deinterleave({planes.data()}, pixels, length, rows, cell, stores)
+        : move_kernels().interleave(pixels, {planes.data()}, rows, length, cell, stores);
     pixels.first += rows * cell;
     done += size;
   }
@@ -52,7 +53,7 @@ bool try_planes(const JoinPlan& plan, const Output& output) {
     const int64_t length = has_row ? tile.axes[0].size : 1;
     for_each_point(tile, has_row ? 1 : 0, [&](PerOperand<2> at) {
       move_row(plan, cell, part_origin + corner[part] + at[part],
-               {whole_origin + corner[whole] + at[whole], pitch}, length);
+               {whole_origin + corner[whole] + at[whole], pitch}, length, output.stores());
     });
   };
   output.write(tiles.count(), 1,

@@ -35,7 +35,7 @@ constexpr bool is_lane(int64_t cell) { return cell == 1 || cell == 2 || cell == 
 
 /// to[j][i] = from[i][j], for i below `rows` and j below `columns`. The cell is a lane.
 template <class To, class From>
-using Transpose = void (*)(To to, From from, int64_t rows, int64_t columns, int64_t cell);
+using Transpose = void (*)(To to, From from, int64_t rows, int64_t columns, int64_t cell, Stores);
 
 /// A cell up to this size is moved without a loop.
 inline constexpr int64_t kLargestFixedCell = 256;

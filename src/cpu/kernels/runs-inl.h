@@ -26,7 +26,10 @@ HWY_INLINE void copy_fixed(std::byte* to, const std::byte* from) {
 template <int64_t kSize>
 HWY_INLINE void copy_ends(std::byte* to, const std::byte* from, int64_t bytes) {
   copy_fixed<kSize>(to, from);
-  copy_fixed<kSize>(to + bytes - kSize, from + bytes - kSize);
+  constexpr int64_t kShortTail = kSize < kCacheLine ? kSize : kSize / 2;
+  bytes <= kSize + kShortTail
+      ? copy_fixed<kShortTail>(to + bytes - kShortTail, from + bytes - kShortTail)
+      : copy_fixed<kSize>(to + bytes - kSize, from + bytes - kSize);
 }
 
 #if HWY_TARGET == HWY_SCALAR

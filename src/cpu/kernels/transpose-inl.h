@@ -46,46 +46,101 @@ HWY_INLINE void transpose_blocks(D d, Vec<D> (&square)[kSide]) {
   }
 }
 
-/// Moves the tile at (row, column): a vector's worth of rows, and a block's worth of columns. Rows
-/// past `last_row` repeat that one, and columns from `columns` on are dropped.
+/// Moves the tile at (row, column): a vector's worth of rows, and a block's worth of columns, of
+/// which it keeps the first `kept`.
 template <class D, class To, class From>
 HWY_INLINE void transpose_tile(D d, To to, From from, int64_t row, int64_t column,
-                               int64_t last_row = INT64_MAX, int64_t columns = INT64_MAX) {
+                               int64_t kept = INT64_MAX) {
   constexpr int64_t kCell = sizeof(TFromD<D>);
   constexpr int64_t kSide = kBlockCells<TFromD<D>>;
   const From source = from.from_row(row);
   const To target = to.from_row(column);
   Vec<D> square[size_t{kSide}];
 #pragma GCC unroll 16
-  for (int64_t i = 0; i < kSide; ++i) {
-    square[i] = load_blocks(d, source, std::min(i, last_row), column * kCell);
-  }
+  for (int64_t i = 0; i < kSide; ++i) square[i] = load_blocks(d, source, i, column * kCell);
   transpose_blocks(d, square);
 #pragma GCC unroll 16
   for (int64_t j = 0; j < kSide; ++j) {
-    if (j < columns) store(square[j], target[j] + row * kCell);
+    if (j < kept) store(square[j], target[j] + row * kCell);
   }
 }
 
+/// Fetches `bytes` from `offset` in rows [first, last) into L2, where the hardware would lose track
+/// of so many streams.
+template <class Rows>
+HWY_INLINE void prefetch_rows(Rows rows, int64_t first, int64_t last, int64_t offset,
+                              int64_t bytes) {
+  for (; first < last; ++first) {
+    const std::byte* const start = rows[first] + offset;
+    for (int64_t i = 0; i < bytes; i += kCacheLine) __builtin_prefetch(start + i, 0, 2);
+    if (bytes > 1) __builtin_prefetch(start + bytes - 1, 0, 2);
+  }
+}
+
+/// Walks a matrix in patches, which use a cache line of each source row and several of each
+/// destination row.
+template <class T>
+struct Patch {
+  static constexpr int64_t kHeight = std::max<int64_t>(4 * kCacheLine / sizeof(T), 64);
+  static constexpr int64_t kWidth = kCacheLine / sizeof(T);
+
+  bool exists() const { return top < rows; }
+  int64_t bottom() const { return std::min(top + kHeight, rows); }
+  int64_t right() const { return std::min(left + kWidth, columns); }
+
+  void next() {
+    left += kWidth;
+    if (left < columns) return;
+    left = 0;
+    top += kHeight;
+  }
+
+  int64_t rows;
+  int64_t columns;
+  int64_t top = 0;
+  int64_t left = 0;
+};
+
 /// Needs a tile's worth of rows and columns. Tiles at the edges step back to overlap the others.
 template <class D, class To, class From>
-HWY_NOINLINE void transpose_tiles(D d, To to, From from, int64_t rows, int64_t columns) {
+HWY_NOINLINE void transpose_tiles(D d, To to, From from, int64_t rows, int64_t columns,
+                                  Stores stores) {
+  constexpr int64_t kCell = sizeof(TFromD<D>);
   constexpr int64_t kSide = kBlockCells<TFromD<D>>;
-  // Both sides use several whole cache lines of each row before they move on.
-  constexpr int64_t kPatch = std::max<int64_t>(256 / sizeof(TFromD<D>), 64);
-  constexpr int64_t kLine = kCacheLine / sizeof(TFromD<D>);
-  for (int64_t top = 0; top < rows; top += kPatch) {
-    const int64_t bottom = std::min(top + kPatch, rows);
-    for (int64_t left = 0; left < columns; left += kLine) {
-      const int64_t right = std::min(left + kLine, columns);
-      for (int64_t i = top; i < bottom; i += kLanes<D>) {
-        // A line is used up at once, since rows a power of two apart evict each other.
-        for (int64_t j = left; j < right; j += kSide) {
-          transpose_tile(d, to, from, std::min(i, rows - kLanes<D>), std::min(j, columns - kSide));
-        }
+  const bool is_far =
+      stores == Stores::kStreamed || (stores == Stores::kInL3 && std::min(rows, columns) > 32);
+  Patch<TFromD<D>> patch{rows, columns};
+  Patch<TFromD<D>> ahead = patch;
+  for (int i = 0; i < 4; ++i) ahead.next();
+  for (; patch.exists(); patch.next(), ahead.next()) {
+    if (is_far && ahead.exists()) {
+      prefetch_rows(from, ahead.top, ahead.bottom(), ahead.left * kCell, 1);
+      prefetch_rows(to, ahead.left, ahead.right(), ahead.top * kCell,
+                    (ahead.bottom() - ahead.top) * kCell);
+    }
+    for (int64_t i = patch.top; i < patch.bottom(); i += kLanes<D>) {
+      // A line is used up at once, since rows a power of two apart evict each other.
+      for (int64_t j = patch.left; j < patch.right(); j += kSide) {
+        transpose_tile(d, to, from, std::min(i, rows - kLanes<D>), std::min(j, columns - kSide));
       }
     }
   }
+}
+
+/// Packs rows that are fewer than a vector's lanes into dense pixels. Each is stored as the
+/// narrowest vector that holds it, which spills into the next. Returns how many columns it did.
+template <class D, class From>
+int64_t interleave_spilling(D d, SpacedRows to, From from, int64_t rows, int64_t columns) {
+  constexpr int64_t kSide = kBlockCells<TFromD<D>>;
+  if constexpr (kLanes < D >> kSide) {
+    if (rows <= kLanes<D> / 2) return interleave_spilling(Half<D>(), to, from, rows, columns);
+  }
+  std::byte* padded[size_t{kLanes<D>}];
+  for (int64_t i = 0; i < kLanes<D>; ++i) padded[i] = from[std::min(i, rows - 1)];
+  const int64_t last = columns - kSide - (kLanes<D> - 1) / rows;
+  int64_t j = 0;
+  for (; j <= last; j += kSide) transpose_tile(d, to, ListedRows{padded}, 0, j);
+  return j;
 }
 
 /// Packs 2 to 4 rows into dense pixels. Returns how many columns it did.
@@ -142,40 +197,43 @@ int64_t deinterleave_few(To to, const std::byte* from, int64_t rows, int64_t col
 }
 
 template <class T, class To, class From>
-void transpose_as(To to, From from, int64_t rows, int64_t columns) {
+void transpose_as(To to, From from, int64_t rows, int64_t columns, Stores stores) {
   constexpr int64_t kCell = sizeof(T);
   constexpr int64_t kSide = kBlockCells<T>;
   const ScalableTag<T> wide;
-  const Full128<T> block;
+  constexpr int64_t kWide = kLanes<ScalableTag<T>>;
 
-  // Dense pixels narrower than a block can still move as blocks, which spill into the next pixel.
-  // The last few pixels have none to spill into, and go cell by cell.
+  // Narrow dense pixels can still move as vectors, which spill into the next pixel. The last few
+  // have none to spill into, and go cell by cell.
   if constexpr (std::is_same_v<To, SpacedRows>) {
-    if (rows < std::max<int64_t>(kSide, 5) && rows > 1 && to.pitch == rows * kCell) {
-      int64_t j = rows <= 4 ? interleave_few<T>(to.first, from, rows, columns) : 0;
-      for (; rows < kSide && j + kSide + kSide / rows <= columns; j += kSide) {
-        transpose_tile(block, to, from, 0, j, rows - 1);
-      }
-      return transpose_cells<T>(to, from, 0, rows, j, columns);
+    if (rows < std::max<int64_t>(kWide, 5) && rows > 1 && to.pitch == rows * kCell) {
+      const int64_t done = rows <= 4 ? interleave_few<T>(to.first, from, rows, columns)
+                                     : interleave_spilling(wide, to, from, rows, columns);
+      return transpose_cells<T>(to, from, 0, rows, done, columns);
     }
   }
   if constexpr (std::is_same_v<From, SpacedRows>) {
     if (columns < std::max<int64_t>(kSide, 5) && columns > 1 && from.pitch == columns * kCell) {
       int64_t i = columns <= 4 ? deinterleave_few<T>(to, from.first, rows, columns) : 0;
-      for (; columns < kSide && i + kSide + kSide / columns <= rows; i += kSide) {
-        transpose_tile(block, to, from, i, 0, INT64_MAX, columns);
+      const int64_t last = columns < kSide ? rows - kSide / columns : 0;
+      for (; i + kWide <= last; i += kWide) {
+        if (stores == Stores::kStreamed)
+          prefetch_rows(to, 0, columns, i * kCell + 8 * kCacheLine, 1);
+        transpose_tile(wide, to, from, i, 0, columns);
       }
+      for (; i + kSide <= last; i += kSide) transpose_tile(Full128<T>(), to, from, i, 0, columns);
       return transpose_cells<T>(to, from, i, rows, 0, columns);
     }
   }
   if (rows < kSide || columns < kSide) return transpose_cells<T>(to, from, 0, rows, 0, columns);
-  if (rows < kLanes<ScalableTag<T>>) return transpose_tiles(block, to, from, rows, columns);
-  transpose_tiles(wide, to, from, rows, columns);
+  if (rows < kWide) return transpose_tiles(Full128<T>(), to, from, rows, columns, stores);
+  transpose_tiles(wide, to, from, rows, columns, stores);
 }
 
 template <class To, class From>
-void transpose(To to, From from, int64_t rows, int64_t columns, int64_t cell) {
-  with_lane_type(cell, [&]<class T>(T) HWY_ATTR { transpose_as<T>(to, from, rows, columns); });
+void transpose(To to, From from, int64_t rows, int64_t columns, int64_t cell, Stores stores) {
+  with_lane_type(cell,
+                 [&]<class T>(T) HWY_ATTR { transpose_as<T>(to, from, rows, columns, stores); });
 }
 
 // NOLINTEND(misc-definitions-in-headers)

@@ -15,6 +15,7 @@ add_library(tenon
   cpu/kernels/pow_portable.cc
   cpu/kernels/shuffle_x86.cc
   cpu/pad.cc
+  cpu/permute.cc
   cpu/planes.cc
   cpu/pow.cc
   cpu/shuffle.cc

@@ -135,11 +135,10 @@ TEST_P(CrcFold, AgreesWithABitAtATime) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Emulated, CrcFold,
-                         testing::Values(bits128::Hybrid<bits128::Folded, 4, 3, 32>::extend,
-                                         bits128::Hybrid<bits128::Folded, 6, 3, 24>::extend,
-                                         bits256::Hybrid<bits256::Folded, 3, 3, 32>::extend,
-                                         bits512::Hybrid<bits512::Mapped, 6, 1, 24>::extend,
-                                         bits512::Hybrid<bits512::Folded, 4, 1, 16>::extend));
+                         testing::Values(bits128::Hybrid<4, 3, 32>::extend,
+                                         bits128::Hybrid<6, 3, 24>::extend,
+                                         bits256::Hybrid<3, 3, 32>::extend, bits512::extend_mapped,
+                                         bits512::Hybrid<4, 1, 16>::extend));
 
 }  // namespace
 }  // namespace tenon::detail

@@ -115,9 +115,11 @@ TEST_P(Layouts, PlanesOnTheLastAxis) {
 TEST_P(Layouts, Transposes) {
   memory().allow_misalignment();
   for (const DType dtype : kDTypeOfEachSize) {
-    for (const Shape& shape : {Shape(2, 2), Shape(3, 261), Shape(4, 77), Shape(7, 5), Shape(8, 8),
-                               Shape(16, 16), Shape(15, 17), Shape(33, 65), Shape(19, 301),
-                               Shape(64, 64), Shape(5, 9, 35), Shape(2, 17, 3, 18)}) {
+    for (const Shape& shape :
+         {Shape(2, 2), Shape(3, 261), Shape(4, 77), Shape(7, 5), Shape(8, 8), Shape(16, 16),
+          Shape(15, 17), Shape(33, 65), Shape(19, 301), Shape(64, 64), Shape(5, 9, 35),
+          Shape(2, 17, 3, 18), Shape(3, 301, 5), Shape(3, 7, 11, 5, 2), Shape(131, 2, 9, 3),
+          Shape(2, 3, 67, 2, 3, 2)}) {
       const MutableView rows = memory().dense(shape, dtype);
       const MutableView columns = memory().transposed(shape, dtype);
       ASSERT_TRUE(checksums(columns));

@@ -19,7 +19,7 @@ class TENON_API Executor {
   /// How many tasks can run at once.
   virtual int concurrency() const = 0;
 
-  /// Whether to split work that takes as long as copying `bytes`. Less than 384 KiB never is.
+  /// Whether to split work that takes as long as copying `bytes`. Less than 256 KiB never is.
   virtual bool is_worth_splitting(size_t bytes) { return bytes >= size_t{1} << 20; }
 
   /// Calls task(state, i) once for each i below count, and returns when all have finished.

@@ -1,6 +1,8 @@
 #include "cpu/copy.h"
 
+#include "cpu/copier.h"
 #include "cpu/output.h"
+#include "cpu/permute.h"
 #include "cpu/walk.h"
 
 namespace tenon::detail::cpu {
@@ -18,6 +20,13 @@ bool reads_as_much(const Loop<2>& loop) {
 }
 
 }  // namespace
+
+void copy_here(const CopyPlan& plan, Stores stores) {
+  if (plan.to == plan.from) return;
+  if (plan.loop.rank == 0) return copy_run(plan.to, plan.from, plan.run, stores);
+  if (plan.loop.count() >= kLeastPermuted && try_permute(plan, stores)) return;
+  Copier(plan, stores)(plan.to, plan.from);
+}
 
 void copy(const CopyPlan& plan, Options options) {
   const int64_t points = plan.loop.count();

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "cpu/copier.h"
 #include "cpu/kernels/move.h"
 #include "plan/plans.h"
 
@@ -17,10 +16,7 @@ inline void copy_run(std::byte* to, const std::byte* from, int64_t bytes, Stores
   bytes <= kShortRun ? copy_short(to, from, bytes) : move_kernels().copy(to, from, bytes, stores);
 }
 
-inline void copy_here(const CopyPlan& plan, Stores stores = Stores::kInL1) {
-  if (plan.loop.rank > 0) return Copier(plan, stores)(plan.to, plan.from);
-  if (plan.to != plan.from) copy_run(plan.to, plan.from, plan.run, stores);
-}
+void copy_here(const CopyPlan& plan, Stores stores = Stores::kInL1);
 
 /// Copies between one operand's elements within a tile and a buffer that holds them densely, in the
 /// tile's order. The buffer is the plan's kBuffer side.

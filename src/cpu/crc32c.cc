@@ -53,7 +53,7 @@ uint32_t extend_in_bands(uint32_t crc, const std::byte* from, int64_t element, c
 
 /// Long runs are read where they are. Anything else is gathered into a buffer first.
 uint32_t extend_strided(uint32_t crc, const std::byte* from, int64_t element, const Loop<1>& loop) {
-  constexpr int64_t kLongRun = 256;
+  constexpr int64_t kLongRun = 1024;
   const auto inner = loop.axis(0);
   const int64_t run = inner.size * element;
   if (inner.stride[0] == element && run >= kLongRun) {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <utility>
 
+#include "cpu/copier.h"
 #include "cpu/copy.h"
 
 namespace tenon::detail::cpu {

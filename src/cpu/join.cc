@@ -5,9 +5,11 @@
 #include <cstdlib>
 #include <functional>
 
+#include "cpu/copier.h"
 #include "cpu/copy.h"
 #include "cpu/dense_join.h"
 #include "cpu/output.h"
+#include "cpu/permute.h"
 #include "cpu/planes.h"
 
 namespace tenon::detail::cpu {
@@ -80,9 +82,22 @@ void join_by_parts(const JoinPlan& plan, const Output& output, Options options) 
 
 void move_batch(const JoinPlan& plan, const Batch& batch, Stores stores, const Slice& slice) {
   if (plan.parts[batch.first].empty()) return;
-  const CopyPlan first = plan.copy_of(plan.parts[batch.first], batch.start, slice);
-  const Copier copier(first, stores, batch.count());
-  plan.for_each_place(batch, first, std::cref(copier));
+  CopyPlan piece = plan.copy_of(plan.parts[batch.first], batch.start, slice);
+  if (piece.loop.rank == 0) {
+    return plan.for_each_place(batch, piece,
+                               [stores, bytes = piece.run](std::byte* to, const std::byte* from) {
+                                 if (to != from) copy_run(to, from, bytes, stores);
+                               });
+  }
+  if (batch.count() == 1 || piece.loop.count() >= kLeastPermuted) {
+    return plan.for_each_place(batch, piece, [&](std::byte* to, const std::byte* from) {
+      piece.to = to;
+      piece.from = from;
+      copy_here(piece, stores);
+    });
+  }
+  const Copier copier(piece, stores, batch.count());
+  plan.for_each_place(batch, piece, std::cref(copier));
 }
 
 void join(const JoinPlan& plan, Options options) {

@@ -35,8 +35,8 @@ struct Caches {
 void Output::choose(int64_t bytes, bool reads_as_much, bool is_fresh) {
   static const Caches caches;
   tasks_ = task_count(executor_, reads_as_much ? bytes : bytes / 2);
-  const int64_t threads = tasks_ == 1 ? 1 : std::min<int64_t>(tasks_, executor_->concurrency());
-  const int64_t each = bytes / std::max<int64_t>(threads, 1);
+  const int64_t each =
+      tasks_ == 1 ? bytes : bytes / std::clamp<int64_t>(executor_->concurrency(), 1, tasks_);
   const int halve = reads_as_much ? 1 : 0;
   stores_ = each <= caches.l1 >> halve   ? Stores::kInL1
             : each <= caches.l2 >> halve ? Stores::kInL2

@@ -14,7 +14,7 @@ inline constexpr int64_t kMostTasks = 256;
 constexpr int64_t divide_up(int64_t a, int64_t b) { return (a - 1) / b + 1; }
 
 /// Work that takes less time than copying this many bytes is never split.
-inline constexpr int64_t kLeastSplit = 384 << 10;
+inline constexpr int64_t kLeastSplit = 256 << 10;
 
 /// How many tasks to make of work that takes as long as copying `bytes`.
 inline int64_t task_count(Executor* executor, int64_t bytes) {

@@ -1,6 +1,7 @@
 #include "cpu/shuffle.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 
 #include "cpu/kernels/move.h"
@@ -108,7 +109,10 @@ bool try_shuffle(const CopyPlan& plan, int64_t uses, CopyMethod& method, Shuffle
   const auto [to, from] = axis.stride;
   const Window vector = pixel.along(axis, group);
   const int64_t loads = divide_up(vector.high - vector.low, width);
-  if (vector.cells <= loads) return false;
+  // A cell whose size is no power of two takes two moves, and a masked step has more overhead.
+  const int64_t moves =
+      vector.cells * (std::has_single_bit(static_cast<uint64_t>(plan.run)) ? 1 : 2);
+  if (vector.cells == 1 || moves < loads + (masked != nullptr ? 3 : 1)) return false;
 
   int64_t steps = axis.size / group;
   if (masked == nullptr) {
@@ -118,7 +122,7 @@ bool try_shuffle(const CopyPlan& plan, int64_t uses, CopyMethod& method, Shuffle
     const int64_t overshoot = std::max((width - vector.end + to - 1) / to,
                                        (excess + std::abs(from) - 1) / std::abs(from));
     steps = (axis.size - overshoot) / group;
-    if (steps * (vector.cells - loads) <= (axis.size - steps * group) * to) return false;
+    if (steps * (moves - loads) <= (axis.size - steps * group) * to) return false;
   }
   const int64_t left = axis.size - steps * group;
   const int64_t origin = from >= 0 ? vector.low : vector.high - loads * width;

@@ -6,37 +6,67 @@
 template <class Move>
 HWY_INLINE void for_each_cell(std::byte* to, const std::byte* from, Step inner, Step outer,
                               Move move) {
-  for (; outer.count > 0; --outer.count) {
-    int64_t to_offset = 0;
-    int64_t from_offset = 0;
-#pragma GCC unroll 4
-    for (int64_t i = inner.count; i > 0; --i, to_offset += inner.to, from_offset += inner.from) {
-      move(to + to_offset, from + from_offset);
+  for (int64_t j = 0; j < outer.count; ++j) {
+    for (int64_t i = 0; i < inner.count; ++i) {
+      move(to + j * outer.to + i * inner.to, from + j * outer.from + i * inner.from);
     }
-    if (outer.count == 1) break;  // Another step may leave the address space.
-    to += outer.to;
-    from += outer.from;
   }
+}
+
+/// The same for small cells, of which a core can move two a cycle if no address waits for the last.
+template <class Move>
+HWY_INLINE void for_each_small_cell(std::byte* to, const std::byte* from, Step inner, Step outer,
+                                    Move move) {
+  if (inner.count < 16) return for_each_cell(to, from, inner, outer, move);
+  for (int64_t j = 0; j < outer.count; ++j) {
+    std::byte* const target = to + j * outer.to;
+    const std::byte* const source = from + j * outer.from;
+    int64_t i = 0;
+    for (; i + 4 <= inner.count; i += 4) {
+#pragma GCC unroll 4
+      for (int64_t k = 0; k < 4; ++k) {
+        move(target + i * inner.to + k * inner.to, source + i * inner.from + k * inner.from);
+      }
+    }
+    for (; i < inner.count; ++i) move(target + i * inner.to, source + i * inner.from);
+  }
+}
+
+/// A source that stands still can stay in registers.
+template <int64_t kSize, bool kExact>
+void repeat_cell(std::byte* to, const std::byte* from, const Grid& grid) {
+  const int64_t last = grid.cell - kSize;
+  std::array<std::byte, size_t{kSize}> head;
+  std::array<std::byte, size_t{kSize}> tail;
+  std::memcpy(&head, from, kSize);
+  std::memcpy(&tail, from + last, kSize);
+  for_each_small_cell(to, from, grid.inner, grid.outer,
+                      [=](std::byte* target, const std::byte*) HWY_ATTR {
+                        std::memcpy(target, &head, kSize);
+                        if (!kExact) std::memcpy(target + last, &tail, kSize);
+                      });
 }
 
 /// For cells of kSize bytes if kExact, and otherwise of up to twice that.
 template <int64_t kSize, bool kExact>
 void copy_cells(std::byte* to, const std::byte* from, const Grid& grid) {
-  for_each_cell(to, from, grid.inner, grid.outer,
-                [bytes = grid.cell](std::byte* target, const std::byte* source) HWY_ATTR {
-                  kExact ? copy_fixed<kSize>(target, source)
-                         : copy_ends<kSize>(target, source, bytes);
-                });
+  const auto move = [bytes = grid.cell](std::byte* target, const std::byte* source) HWY_ATTR {
+    kExact ? copy_fixed<kSize>(target, source) : copy_ends<kSize>(target, source, bytes);
+  };
+  if constexpr (kSize > 16) {
+    for_each_cell(to, from, grid.inner, grid.outer, move);
+  } else if (grid.inner.from == 0 && grid.outer.from == 0) {
+    repeat_cell<kSize, kExact>(to, from, grid);
+  } else {
+    for_each_small_cell(to, from, grid.inner, grid.outer, move);
+  }
 }
 
 void copy_long_cells(std::byte* to, const std::byte* from, const Grid& grid) {
-  const Grid own = grid;
-  for (int64_t j = 0; j < own.outer.count; ++j) {
-    for (int64_t i = 0; i < own.inner.count; ++i) {
-      copy(to + j * own.outer.to + i * own.inner.to, from + j * own.outer.from + i * own.inner.from,
-           own.cell, own.stores);
-    }
-  }
+  for_each_cell(
+      to, from, grid.inner, grid.outer,
+      [bytes = grid.cell, stores = grid.stores](std::byte* target, const std::byte* source)
+          HWY_ATTR { copy(target, source, bytes, stores); });
 }
 
 template <int64_t kSize>

@@ -65,7 +65,7 @@ uint32_t extend_without_pmull(uint32_t crc, const std::byte* from, size_t bytes)
 CrcKernel best_crc_kernel(size_t isa) {
   const auto features = getauxval(AT_HWCAP);
   if (kIsaNames[isa] == "scalar" || (features & HWCAP_CRC32) == 0) return crc_by_table;
-  return (features & HWCAP_PMULL) != 0 ? Hybrid<Folded, 6, 3, 24>::extend : extend_without_pmull;
+  return (features & HWCAP_PMULL) != 0 ? Hybrid<6, 3, 24>::extend : extend_without_pmull;
 }
 
 }  // namespace tenon::detail::cpu

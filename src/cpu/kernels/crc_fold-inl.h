@@ -12,6 +12,14 @@
 
 constexpr size_t kVector = sizeof(Vector);
 
+constexpr size_t kWorthPrefetching = 16 << 10;
+
+template <size_t kBytes>
+TENON_CRC_INLINE void prefetch(const std::byte* from) {
+#pragma GCC unroll 8
+  for (size_t i = 0; i < kBytes; i += 64) __builtin_prefetch(from + i);
+}
+
 template <class Word>
 TENON_CRC_INLINE uint32_t step_over(uint32_t state, const std::byte* from) {
   Word word;
@@ -99,14 +107,35 @@ TENON_CRC_INLINE void start(Vector (&sums)[kSums], uint32_t state, const std::by
   sums[0] ^= first_word(state);
 }
 
-/// Each step moves kSums vectors by the Method, and gives kStreamBytes to each of kStreams CRC
-/// instructions.
-template <class Method, size_t kSums, size_t kStreams, size_t kStreamBytes>
+/// Vectors alone, kSums at a time. Needs that many.
+template <class Method, size_t kSums, bool kPrefetch>
+TENON_CRC_INLINE uint32_t vectors(uint32_t state, const std::byte* from, size_t bytes) {
+  constexpr size_t kStep = kSums * kVector;
+  constexpr size_t kLead = 8 << 10;
+  Vector sums[kSums];
+  start(sums, state, from);
+  size_t done = kStep;
+  for (; done + kStep <= bytes; done += kStep) {
+    if constexpr (kPrefetch) prefetch<kStep>(from + std::min(done + kLead, bytes - kStep));
+    Method::advance(sums, from + done);
+  }
+  Vector sum = join(sums);
+  for (; done + kVector <= bytes; done += kVector) sum = fold_by<kVector>(sum, load(from + done));
+  return serial(reduce(sum), from + done, bytes - done);
+}
+
+/// Hands the first few bytes of a long input to the CRC instruction, so that vectors are aligned.
+TENON_CRC_INLINE uint32_t align(uint32_t state, const std::byte*& from, size_t& bytes) {
+  const size_t unaligned = bytes < 4096 ? 0 : (0 - reinterpret_cast<uintptr_t>(from)) % kVector;
+  bytes -= unaligned;
+  return serial(state, std::exchange(from, from + unaligned), unaligned);
+}
+
+/// Each step folds kSums vectors, and gives kStreamBytes to each of kStreams CRC instructions.
+template <size_t kSums, size_t kStreams, size_t kStreamBytes>
 struct Hybrid {
   static constexpr size_t kStep = kSums * kVector + kStreams * kStreamBytes;
-  static constexpr size_t kMostSteps = 128;
-  static constexpr size_t kWorthAligning = 4 << 10;
-  static constexpr size_t kBeyondL2 = 1 << 20;
+  static constexpr size_t kMostSteps = 64;
 
   /// kAdvance[n] moves a state forward by n + 1 steps of one stream.
   static constexpr auto kAdvance = [] {
@@ -136,13 +165,9 @@ struct Hybrid {
         }
       }
       from += kSums * kVector;
-      if constexpr (kPrefetch) {
-#pragma GCC unroll 8
-        for (size_t i = 0; i < kStep; i += 64) __builtin_prefetch(ahead + i);
-        ahead += kStep;
-      }
+      if constexpr (kPrefetch) prefetch<kStep>(std::exchange(ahead, ahead + kStep));
       if (--left == 0) break;
-      Method::advance(sums, from);
+      Folded::advance(sums, from);
     }
 
     Vector sum = join(sums);
@@ -158,44 +183,27 @@ struct Hybrid {
   /// Needs at least one step.
   [[gnu::noinline]] static uint32_t extend_long(uint32_t state, const std::byte* from,
                                                 size_t bytes) {
-    const auto advance = [&](size_t done) {
-      from += done;
-      bytes -= done;
-    };
-    if (bytes >= kWorthAligning) {
-      const size_t unaligned = (0 - reinterpret_cast<uintptr_t>(from)) % kVector;
-      state = serial(state, from, unaligned);
-      advance(unaligned);
-    }
-    // The hardware cannot predict so many short streams, so each block fetches the next in order.
-    constexpr size_t kPrefetchedSteps = 64;
-    constexpr size_t kBlock = kStep * kPrefetchedSteps;
-    const size_t blocks = bytes < kBeyondL2 ? 0 : bytes / kBlock - 1;
-    for (size_t i = 0; i < blocks; ++i, advance(kBlock)) {
-      state = block<true>(state, from, kPrefetchedSteps, 0, from + kBlock);
-    }
+    state = align(state, from, bytes);
     while (bytes >= kStep) {
       const size_t steps = std::min(bytes / kStep, kMostSteps);
       const size_t extra = steps == kMostSteps ? 0 : (bytes - steps * kStep) / kVector;
-      state = block<false>(state, from, steps, extra, nullptr);
-      advance(steps * kStep + extra * kVector);
+      const size_t size = steps * kStep + extra * kVector;
+      // The hardware cannot predict so many short streams, so each block fetches the next in order.
+      state = bytes >= size + kWorthPrefetching
+                  ? block<true>(state, from, steps, extra, from + size)
+                  : block<false>(state, from, steps, extra, nullptr);
+      from += size;
+      bytes -= size;
     }
     return ~serial(state, from, bytes);
   }
 
   static uint32_t extend(uint32_t crc, const std::byte* from, size_t bytes) {
     // Until joining streams pays, the widest vectors work alone and narrower ones not at all.
-    constexpr size_t kWorthStreams = std::max<size_t>(kStep, kVector == 64 ? 3072 : 320);
-    constexpr size_t kGroup = 4 * kVector;
-    if (bytes < (kVector == 64 ? kGroup : kWorthStreams)) return ~serial(~crc, from, bytes);
+    constexpr size_t kWorthStreams = std::max<size_t>(kStep, kVector == 64 ? 1280 : 320);
+    if (bytes < (kVector == 64 ? 4 * kVector : kWorthStreams)) return ~serial(~crc, from, bytes);
     if (bytes >= kWorthStreams) return extend_long(~crc, from, bytes);
-    Vector sums[kGroup / kVector];
-    start(sums, ~crc, from);
-    size_t done = kGroup;
-    for (; done + kGroup <= bytes; done += kGroup) Method::advance(sums, from + done);
-    Vector sum = join(sums);
-    for (; done + kVector <= bytes; done += kVector) sum = fold_by<kVector>(sum, load(from + done));
-    return ~serial(reduce(sum), from + done, bytes - done);
+    return ~vectors<Folded, 4, false>(~crc, from, bytes);
   }
 };
 

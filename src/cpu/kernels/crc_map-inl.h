@@ -56,4 +56,18 @@ struct Mapped {
   }
 };
 
+/// Two folded sums keep the multiplier busy beside the four mapped ones. The CRC instruction would
+/// add little, and reading in one stream suits the memory better.
+[[gnu::noinline]] uint32_t extend_mapped_long(uint32_t state, const std::byte* from, size_t bytes) {
+  state = align(state, from, bytes);
+  return ~(bytes < kWorthPrefetching ? vectors<Mapped, kMapped + 2, false>(state, from, bytes)
+                                     : vectors<Mapped, kMapped + 2, true>(state, from, bytes));
+}
+
+uint32_t extend_mapped(uint32_t crc, const std::byte* from, size_t bytes) {
+  if (bytes < kMapped * kVector) return ~serial(~crc, from, bytes);
+  if (bytes >= 3072) return extend_mapped_long(~crc, from, bytes);
+  return ~vectors<Mapped, kMapped, false>(~crc, from, bytes);
+}
+
 // NOLINTEND(misc-definitions-in-headers)

@@ -60,7 +60,7 @@ TENON_CRC_INLINE Vector fold(Vector v, Vector factors, Vector next) {
 }
 #include "cpu/kernels/crc_fold-inl.h"  // NOLINT(readability-duplicate-include)
 uint32_t extend(uint32_t crc, const std::byte* from, size_t bytes) {
-  return Hybrid<Folded, 4, 3, 32>::extend(crc, from, bytes);
+  return Hybrid<4, 3, 32>::extend(crc, from, bytes);
 }
 }  // namespace bits128
 
@@ -88,7 +88,7 @@ TENON_CRC_INLINE Vector fold(Vector v, Vector factors, Vector next) {
 }
 #include "cpu/kernels/crc_fold-inl.h"  // NOLINT(readability-duplicate-include)
 uint32_t extend(uint32_t crc, const std::byte* from, size_t bytes) {
-  return Hybrid<Folded, 3, 3, 32>::extend(crc, from, bytes);
+  return Hybrid<3, 3, 32>::extend(crc, from, bytes);
 }
 }  // namespace bits256
 
@@ -120,12 +120,10 @@ TENON_CRC_INLINE Vector map_bytes(Vector v, uint64_t matrix) {
 }
 #include "cpu/kernels/crc_fold-inl.h"  // NOLINT(readability-duplicate-include)
 #include "cpu/kernels/crc_map-inl.h"
-uint32_t extend(uint32_t crc, const std::byte* from, size_t bytes) {
-  return Hybrid<Mapped, 6, 1, 24>::extend(crc, from, bytes);
-}
+
 // Intel's cores multiply twice as fast as AMD's, and map bytes half as fast.
 uint32_t extend_on_intel(uint32_t crc, const std::byte* from, size_t bytes) {
-  return Hybrid<Folded, 4, 1, 16>::extend(crc, from, bytes);
+  return Hybrid<4, 1, 16>::extend(crc, from, bytes);
 }
 }  // namespace bits512
 
@@ -138,7 +136,7 @@ CrcKernel best_crc_kernel(size_t isa) {
   if (name == "scalar") return crc_by_table;
   if (name == "sse4" || !__builtin_cpu_supports("vpclmulqdq")) return bits128::extend;
   if (name == "avx2" || !__builtin_cpu_supports("gfni")) return bits256::extend;
-  return __builtin_cpu_is("intel") ? bits512::extend_on_intel : bits512::extend;
+  return __builtin_cpu_is("intel") ? bits512::extend_on_intel : bits512::extend_mapped;
 }
 
 }  // namespace tenon::detail::cpu

@@ -57,7 +57,7 @@ constexpr MoveKernels kKernels{fill, copy, kFixedCells, copy_long_cells};
 #include "cpu/kernels/shuffle-inl.h"
 #include "cpu/kernels/transpose-inl.h"
 constexpr MoveKernels kKernels{fill,      copy,      kFixedCells, copy_long_cells, spread,
-                               kShuffles, transpose, transpose,   transpose};
+                               kShuffles, transpose, transpose,   transpose,       transpose};
 #endif
 
 }  // namespace

@@ -66,6 +66,7 @@ struct MoveKernels {
   Transpose<SpacedRows, SpacedRows> transpose = nullptr;
   Transpose<SpacedRows, ListedRows> interleave = nullptr;
   Transpose<ListedRows, SpacedRows> deinterleave = nullptr;
+  Transpose<ListedRows, ListedRows> transpose_listed = nullptr;
 };
 
 extern const PerIsa<const MoveKernels*> kMoveKernels;

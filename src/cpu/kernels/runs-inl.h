@@ -46,7 +46,7 @@ void copy(std::byte* to, const std::byte* from, int64_t bytes, Stores /*stores*/
 
 // x86's string instructions do not read the lines that they overwrite, but are slow to start.
 constexpr int64_t kLeastStringCopy = 8 << 10;
-constexpr int64_t kLeastStringFill = 64 << 10;
+constexpr int64_t kLeastStringFill = 16 << 10;
 
 /// The bytes up to the next multiple of kAlignment, from 1 to kAlignment.
 template <int64_t kAlignment>
@@ -106,13 +106,13 @@ HWY_NOINLINE void stream(std::byte* to, const std::byte* from, int64_t bytes) {
   int64_t i = to_boundary<kCacheLine>(to) % kCacheLine;
   copy_short(to, from, i);
   if (bytes >= 2 << 20) {
-    // Two streams that lie far apart keep more of the memory busy.
-    const int64_t half = (bytes - i) / 2 & -kCacheLine;
-    for (const int64_t end = i + half; i < end; i += kCacheLine) {
-      stream_line(i);
-      stream_line(i + half);
+    // Several streams that lie far apart keep more of the memory busy.
+    constexpr int64_t kStreams = 4;
+    const int64_t apart = (bytes - i) / kStreams & -kCacheLine;
+    for (int64_t done = 0; done < apart; done += kCacheLine) {
+      for (int64_t k = 0; k < kStreams; ++k) stream_line(i + k * apart + done);
     }
-    i += half;
+    i += kStreams * apart;
   }
   for (; i + kCacheLine <= bytes; i += kCacheLine) stream_line(i);
   copy_short(to + i, from + i, bytes - i);

@@ -60,15 +60,17 @@ TEST_P(Pow, ShortcutsKeepSpecialValues) {
   expect(memory().of({from_bits(0xff800123), from_bits(0x7fc00001)}), 1, {kNan, kNan});
 }
 
-// Long runs of squares and cubes share one guard among many lanes.
+// Long runs of squares, cubes and inverse squares share one guard among many lanes.
 TEST_P(Pow, OneSpecialValueInALongRunIsNoticed) {
   constexpr size_t kCount = 300;
   for (const auto& [special, exponent, power] :
        {std::tuple(2e19F, 3, kInf), std::tuple(-kInf, 3, -kInf),
-        std::tuple(from_bits(0xffc00123), 2, kNan)}) {
+        std::tuple(from_bits(0xffc00123), 2, kNan), std::tuple(0.0F, -2, kInf),
+        std::tuple(-kInf, -2, 0.0F), std::tuple(0x3p-100F, -2, kInf),
+        std::tuple(0x7p-100F, -2, kInf), std::tuple(0x19p-100F, -2, kInf)}) {
     for (size_t place = 0; place < kCount; place += 7) {
       std::vector<float> bases(kCount, 2);
-      std::vector<float> powers(kCount, exponent == 2 ? 4 : 8);
+      std::vector<float> powers(kCount, std::ldexp(1.0F, exponent));
       bases[place] = special;
       powers[place] = power;
       const View base = memory().holding(bytes_of(bases), kFloat32, kCount);

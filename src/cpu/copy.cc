@@ -3,7 +3,6 @@
 #include "cpu/copier.h"
 #include "cpu/output.h"
 #include "cpu/permute.h"
-#include "cpu/walk.h"
 
 namespace tenon::detail::cpu {
 
@@ -29,25 +28,15 @@ void copy_here(const CopyPlan& plan, Stores stores) {
 }
 
 void copy(const CopyPlan& plan, Options options) {
-  const int64_t points = plan.loop.count();
-  if (plan.run * points <= kSmallOutput || plan.to == plan.from) return copy_here(plan);
-  const Output output(plan.run * points, reads_as_much(plan.loop), options);
-  const auto copy_piece = [&](PerOperand<2> at, int64_t run, const Loop<2>& loop) {
-    CopyPlan piece(plan.to + at[kTo], plan.from + at[kFrom], run);
-    piece.loop = loop;
-    copy_here(piece, output.stores());
-  };
-  if (output.tasks() == 1 || points < output.tasks()) {
-    return output.write(plan.run, kCacheLine, [&](int64_t begin, int64_t end) {
-      copy_piece({begin, begin}, end - begin, plan.loop);
-    });
-  }
-  const Tiles tiles(plan.loop, points / output.tasks(), plan.loop.fastest_axis(kFrom),
-                    divide_up(4 * kCacheLine, plan.run));
-  output.write(tiles.count(), 1, [&](int64_t first, int64_t last) {
-    tiles.for_each(first, last,
-                   [&](PerOperand<2> at, const Loop<2>& tile) { copy_piece(at, plan.run, tile); });
-  });
+  const int64_t bytes = plan.run * plan.loop.count();
+  if (bytes <= kSmallOutput || plan.to == plan.from) return copy_here(plan);
+  const Output output(bytes, reads_as_much(plan.loop), options);
+  output.write_runs(plan.run, plan.loop, plan.loop.fastest_axis(kFrom),
+                    [&](PerOperand<2> at, int64_t run, const Loop<2>& loop) {
+                      CopyPlan piece(plan.to + at[kTo], plan.from + at[kFrom], run);
+                      piece.loop = loop;
+                      copy_here(piece, output.stores());
+                    });
 }
 
 }  // namespace tenon::detail::cpu

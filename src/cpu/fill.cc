@@ -34,19 +34,11 @@ void fill(const FillPlan& plan, Options options) {
   if (plan.loop.rank == 0 && plan.run <= kSmallOutput) {
     return move_kernels().fill(plan.to, plan.run, plan.pattern, Stores::kInL1);
   }
-  const int64_t points = plan.loop.count();
-  const Output output(plan.run * points, false, options);
-  if (output.tasks() == 1 || points < output.tasks()) {
-    return output.write(plan.run, kCacheLine, [&](int64_t begin, int64_t end) {
-      fill_loop(plan.to + begin, end - begin, plan.loop, plan.pattern, output.stores());
-    });
-  }
-  const Tiles tiles(plan.loop, points / output.tasks());
-  output.write(tiles.count(), 1, [&](int64_t first, int64_t last) {
-    tiles.for_each(first, last, [&](PerOperand<1> at, const Loop<1>& tile) {
-      fill_loop(plan.to + at[0], plan.run, tile, plan.pattern, output.stores());
-    });
-  });
+  const Output output(plan.run * plan.loop.count(), false, options);
+  output.write_runs(plan.run, plan.loop, 0,
+                    [&](PerOperand<1> at, int64_t run, const Loop<1>& loop) {
+                      fill_loop(plan.to + at[0], run, loop, plan.pattern, output.stores());
+                    });
 }
 
 }  // namespace tenon::detail::cpu

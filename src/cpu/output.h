@@ -6,6 +6,7 @@
 #include "cpu/cpu.h"
 #include "cpu/kernels/move.h"
 #include "cpu/parallel.h"
+#include "cpu/walk.h"
 
 #if defined(__x86_64__)
 #include <xmmintrin.h>
@@ -38,6 +39,26 @@ class Output {
     parallel_for(executor_, tasks_, count, grain, [&](int64_t begin, int64_t end) {
       work(begin, end);
       finish_stores(stores_);
+    });
+  }
+
+  /// Calls work(offsets, run, loop) for pieces of a plan that writes `run` bytes at each point of
+  /// `loop`. If the points are few, each run is cut instead. See Tiles for `across`.
+  template <size_t kOperands, class Work>
+  void write_runs(int64_t run, const Loop<kOperands>& loop, int across, Work work) const {
+    const int64_t points = loop.count();
+    if (tasks_ == 1 || points < tasks_) {
+      return write(run, kCacheLine, [&](int64_t begin, int64_t end) {
+        PerOperand<kOperands> offsets;
+        offsets.fill(begin);
+        work(offsets, end - begin, loop);
+      });
+    }
+    const Tiles tiles(loop, points / tasks_, across, divide_up(4 * kCacheLine, run));
+    write(tiles.count(), 1, [&](int64_t first, int64_t last) {
+      tiles.for_each(first, last, [&](PerOperand<kOperands> at, const Loop<kOperands>& tile) {
+        work(at, run, tile);
+      });
     });
   }
 

@@ -53,7 +53,7 @@ struct Source {
   HWY_INLINE Source from(size_t i) const { return {data + (i & mask), mask}; }
   HWY_INLINE Vec<D> operator[](size_t i) const { return LoadU(D(), data + (i & mask)); }
   HWY_INLINE Vec<D> first(size_t count) const {
-    return mask == 0 ? LoadU(D(), data) : load_first(D(), data, count, Set(D(), T{1}));
+    return load_first(D(), data, count, Set(D(), T{1}));
   }
 
   const T* data;

@@ -37,26 +37,27 @@ HWY_INLINE bool try_shortcut(PowInput exponent, Take take) {
   return true;
 }
 
-/// Squares or cubes four vectors with one guard for them all, or returns false.
+/// Does four vectors with one guard for them all, or returns false.
 template <Shortcut kShortcut, class T>
 HWY_INLINE bool try_unguarded(T* out, const T* in) {
   const ScalableTag<T> d;
   const Repartition<uint32_t, decltype(d)> words;
-  Vec<decltype(d)> x[4];
+  Vec<decltype(d)> results[4];
   auto largest = Zero(words);
 #pragma GCC unroll 4
   for (size_t k = 0; k < 4; ++k) {
-    x[k] = LoadU(d, in + k * Lanes(d));
-    largest =
-        Max(largest, BitCast(words, x[k] * x[k]));  // A NaN's bits are larger than any number's.
+    const auto x = LoadU(d, in + k * Lanes(d));
+    auto square = x * x;
+    if constexpr (kShortcut == Shortcut::kInverseSquare) {
+      const auto inverse = Set(d, T{1}) / x;
+      square = MulAdd(inverse, inverse, inverse_square_correction(d, x, inverse));
+    }
+    results[k] = kShortcut == Shortcut::kCube ? MulAdd(square, x, cube_correction(x)) : square;
+    largest = Max(largest, BitCast(words, square));  // A NaN's bits are larger than any number's.
   }
-  if (!AllTrue(d, BitCast(d, largest) < Set(d, Format<T>::kLargestSquareToCube))) return false;
+  if (!AllTrue(d, Abs(BitCast(d, largest)) < Set(d, Format<T>::kLargestSquareToCube))) return false;
 #pragma GCC unroll 4
-  for (size_t k = 0; k < 4; ++k) {
-    const auto square = x[k] * x[k];
-    Store(kShortcut == Shortcut::kCube ? MulAdd(square, x[k], cube_correction(x[k])) : square, d,
-          out + k * Lanes(d));
-  }
+  for (size_t k = 0; k < 4; ++k) Store(results[k], d, out + k * Lanes(d));
   return true;
 }
 
@@ -71,7 +72,8 @@ HWY_NOINLINE void pow_shortcut(T* out, Source<T> x, size_t count, Stores stores)
     Stream(shortcut<kShortcut>(d, x[i]), d, out + i);
   }
   for (; i + kStep <= count; i += kStep) {
-    if constexpr (kShortcut == Shortcut::kSquare || kShortcut == Shortcut::kCube) {
+    if constexpr (kShortcut == Shortcut::kSquare || kShortcut == Shortcut::kCube ||
+                  kShortcut == Shortcut::kInverseSquare) {
       // One vector is left for the guarded formula, so that the loop always moves on.
       while (x.mask != 0 && i + 5 * kStep <= count &&
              try_unguarded<kShortcut>(out + i, x.data + i)) {

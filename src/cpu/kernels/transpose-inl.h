@@ -10,7 +10,8 @@ template <class D>
 constexpr auto kLanes = static_cast<int64_t>(MaxLanes(D()));
 
 template <class T, class To, class From>
-void transpose_cells(To to, From from, int64_t row, int64_t rows, int64_t column, int64_t columns) {
+HWY_NOINLINE void transpose_cells(To to, From from, int64_t row, int64_t rows, int64_t column,
+                                  int64_t columns) {
   constexpr int64_t kCell = sizeof(T);
   for (int64_t j = column; j < columns; ++j) {
     std::byte* const line = to[j];

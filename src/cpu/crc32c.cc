@@ -92,17 +92,21 @@ uint32_t crc32c(const ScanPlan& plan, Executor* executor) {
   };
   // Tiles come in row-major order, and a piece is kept at the place of its first.
   const Tiles tiles(plan.loop, plan.count / tasks);
-  const int64_t tiles_per_piece = divide_up(tiles.count(), tasks);
-  std::array<Piece, kMostTasks> pieces = {};
+  const int64_t tiles_per_piece = piece_size(tasks, tiles.count());
+  std::array<Piece, 2 * kMostTasks> pieces;
   parallel_for(executor, tasks, tiles.count(), 1, [&](int64_t first, int64_t last) {
-    Piece& piece = pieces[static_cast<size_t>(first / tiles_per_piece)];
+    Piece piece = {};
     tiles.for_each(first, last, [&](PerOperand<1> at, const Loop<1>& tile) {
       piece.crc = extend_strided(piece.crc, plan.from + at[0], plan.element, tile);
       piece.bytes += static_cast<uint64_t>(tile.count() * plan.element);
     });
+    pieces[static_cast<size_t>(first / tiles_per_piece)] = piece;
   });
   uint32_t crc = 0;
-  for (const Piece& piece : pieces) crc = crc32c_combine(crc, piece.crc, piece.bytes);
+  const auto count = static_cast<size_t>(divide_up(tiles.count(), tiles_per_piece));
+  for (const Piece& piece : std::span(pieces.data(), count)) {
+    crc = crc32c_combine(crc, piece.crc, piece.bytes);
+  }
   return crc;
 }
 

@@ -26,12 +26,17 @@ inline int64_t task_count(Executor* executor, int64_t bytes) {
   return std::min({threads * per_thread, bytes / (kLeastSplit / 2), kMostTasks});
 }
 
-/// Calls work(begin, end) over [0, count), in at most `tasks` pieces. Each but the last is a
-/// multiple of `grain`.
+/// Rounded down, because a short extra piece costs less than leaving a thread without one. So
+/// there are fewer than twice as many pieces as tasks.
+constexpr int64_t piece_size(int64_t tasks, int64_t count, int64_t grain = 1) {
+  return divide_up(std::max<int64_t>(count / tasks, 1), grain) * grain;
+}
+
+/// Calls work(begin, end) over [0, count), in pieces. Each but the last is a multiple of `grain`.
 template <class Work>
 void parallel_for(Executor* executor, int64_t tasks, int64_t count, int64_t grain, Work work) {
   if (tasks == 1) return work(int64_t{0}, count);
-  const int64_t piece = divide_up(divide_up(count, tasks), grain) * grain;
+  const int64_t piece = piece_size(tasks, count, grain);
   auto task = [&](size_t i) {
     const int64_t begin = static_cast<int64_t>(i) * piece;
     work(begin, begin + std::min(piece, count - begin));

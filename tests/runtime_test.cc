@@ -301,6 +301,18 @@ TEST(Executors, AreNotTroubledWithSmallWork) {
   EXPECT_EQ(executor.tasks, 0U);
 }
 
+TEST(Executors, GetWorkThatIsSmallButSlow) {
+  const Tensor pixels = *full({100'000, 17}, 1, DType::kUInt8);
+  const View channel = *pixels.select(1, 0);
+  Backwards copier(2);
+  EXPECT_TRUE(succeeds(copy(channel, {.executor = &copier})));
+  EXPECT_GT(copier.tasks, 1U);
+  Backwards summer(2);
+  EXPECT_EQ(*crc32c(channel, {.executor = &summer}),
+            reference::crc32c(Bytes(100'000, std::byte{1})));
+  EXPECT_GT(summer.tasks, 1U);
+}
+
 TEST(Executors, MayClaimAnyConcurrency) {
   const uint32_t expected = checksum_of_job(kWorthThreads);
   for (const int concurrency : {-1, 0, 1, INT_MAX}) {

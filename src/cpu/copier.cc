@@ -1,8 +1,9 @@
 #include "cpu/copier.h"
 
 #include <algorithm>
-#include <bit>
+
 #include <cstdlib>
+#include <utility>
 
 #include "cpu/kernels/move.h"
 #include "cpu/shuffle.h"
@@ -16,6 +17,9 @@ using Axis = Loop<2>::Axis;
 
 // So few are copied sooner than a better way is found.
 constexpr int64_t kFewCells = 32;
+
+// A row this long is worth a call that aligns it.
+constexpr int64_t kLongRow = 512;
 
 // A loop shorter than this is mostly overhead.
 constexpr int64_t kShortAxis = 8;
@@ -39,7 +43,7 @@ bool try_spread(const CopyPlan& plan, int64_t shortest_row, CopyMethod& method) 
   const Axis& row = plan.loop.axes[0];
   const int64_t bytes = row.size * plan.run;
   if (row.stride != PerOperand<2>{plan.run, 0} || bytes < shortest_row) return false;
-  if (bytes >= kLeastStreamed && (is_lane(plan.run) || plan.run == sizeof(Pattern))) {
+  if (bytes >= kLongRow && (is_lane(plan.run) || plan.run == sizeof(Pattern))) {
     method.kernel = fill_rows;
   } else if (is_lane(plan.run)) {
     method.kernel = move_kernels().spread;
@@ -82,11 +86,11 @@ bool try_transpose(const CopyPlan& plan, CopyMethod& method) {
 }
 
 /// About 16 steps on, along whichever axis goes that far.
-Step look_ahead(const Grid& grid) {
+Shuffle::Offsets look_ahead(const Grid& grid) {
   const bool within_row = grid.inner.count >= 32 || grid.outer.count == 1;
   const Step& axis = within_row ? grid.inner : grid.outer;
   const int64_t steps = std::min(within_row ? 16 : 16 / (grid.inner.count + 1) + 1, axis.count - 1);
-  return {steps, steps * axis.to, steps * axis.from};
+  return {steps * axis.to, steps * axis.from};
 }
 
 bool try_shuffle_rows(const CopyPlan& plan, int64_t uses, CopyMethod& method, Shuffle& table) {

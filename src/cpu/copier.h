@@ -1,6 +1,7 @@
 // Copier: picks the best kernel for a layout once, and runs it wherever that layout lies.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 

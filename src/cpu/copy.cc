@@ -30,7 +30,7 @@ void copy_here(const CopyPlan& plan, Stores stores) {
 void copy(const CopyPlan& plan, Options options) {
   const int64_t bytes = plan.run * plan.loop.count();
   if (bytes <= kSmallOutput || plan.to == plan.from) return copy_here(plan);
-  const Output output(bytes, reads_as_much(plan.loop), options);
+  const Output output(bytes, reads_as_much(plan.loop), options, relative_cost(plan.run, plan.loop));
   output.write_runs(plan.run, plan.loop, plan.loop.fastest_axis(kFrom),
                     [&](PerOperand<2> at, int64_t run, const Loop<2>& loop) {
                       CopyPlan piece(plan.to + at[kTo], plan.from + at[kFrom], run);

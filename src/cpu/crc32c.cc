@@ -7,6 +7,7 @@
 #include "cpu/copy.h"
 #include "cpu/cpu.h"
 #include "cpu/kernels/crc.h"
+#include "cpu/output.h"
 #include "cpu/walk.h"
 #include "tenon/core/crc_polynomial.h"
 
@@ -76,11 +77,22 @@ uint32_t extend_strided(uint32_t crc, const std::byte* from, int64_t element, co
   return crc;
 }
 
+/// Roughly how many bytes could be copied in the time that one element takes.
+int64_t cost_of(const ScanPlan& plan) {
+  if (for_isa(kIsaNames) == "scalar") return 32 * plan.element;
+  const bool has_runs = plan.loop.axis(0).stride[0] == plan.element;
+  Loop<1> runs = plan.loop;
+  const int64_t run = has_runs ? plan.element * runs.take(0).size : plan.element;
+  return plan.element * relative_cost(run, runs);
+}
+
 }  // namespace
 
 uint32_t crc32c(const ScanPlan& plan, Executor* executor) {
   const int64_t bytes = plan.count * plan.element;
-  const int64_t tasks = task_count(executor, plan.dense() ? bytes / 4 * 3 : bytes);
+  const int64_t tasks = executor == nullptr || bytes <= kSmallOutput
+                            ? 1
+                            : task_count(executor, plan.count, cost_of(plan));
   if (tasks == 1) {
     return plan.dense() ? extend(0, plan.from, bytes)
                         : extend_strided(0, plan.from, plan.element, plan.loop);

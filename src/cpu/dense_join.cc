@@ -33,7 +33,7 @@ class DenseJoin {
  private:
   void move_rows(int64_t first, int64_t last) const {
     const auto parts = static_cast<int64_t>(plan_.parts.size());
-    if (pitch_ >= kLeastStreamed * parts || last - first < (plan_.alike_parts ? 4 : 16)) {
+    if (pitch_ >= kWidePart * parts || last - first < (plan_.alike_parts ? 4 : 16)) {
       for (; first < last; ++first) move_row(first);
     } else {
       move_blocks(first, last);
@@ -41,7 +41,7 @@ class DenseJoin {
   }
 
   [[gnu::noinline]] void move_blocks(int64_t first, int64_t last) const {
-    // Every part visits a block of the whole before any goes on, so that the block stays in L1.
+    // Every part visits a block of the whole before any goes on, so that the block stays in cache.
     constexpr int64_t kBlockBytes = 16 << 10;
     const int64_t block = std::max<int64_t>(kBlockBytes / pitch_, 16);
     for (; first < last; first += block) {
@@ -79,8 +79,9 @@ class DenseJoin {
         place += width;
       }
     };
-    if (plan_.alike_parts || plan_.stacked)
+    if (plan_.alike_parts || plan_.stacked) {
       return move_each([width = width_of(parts[0])](const Region&) { return width; });
+    }
     if (rows_ == 1) return move_each([](const Region& part) { return part.above; });
     move_each(
         [axis = plan_.axis, unit = unit_](const Region& part) { return part.size(axis) * unit; });

@@ -34,7 +34,8 @@ void fill(const FillPlan& plan, Options options) {
   if (plan.loop.rank == 0 && plan.run <= kSmallOutput) {
     return move_kernels().fill(plan.to, plan.run, plan.pattern, Stores::kInL1);
   }
-  const Output output(plan.run * plan.loop.count(), false, options);
+  const Output output(plan.run * plan.loop.count(), false, options,
+                      relative_cost(plan.run, plan.loop));
   output.write_runs(plan.run, plan.loop, 0,
                     [&](PerOperand<1> at, int64_t run, const Loop<1>& loop) {
                       fill_loop(plan.to + at[0], run, loop, plan.pattern, output.stores());

@@ -19,7 +19,7 @@ bool has_negative(const ScanPlan& plan, Executor* executor) {
   }
   const std::byte* const from = plan.from + loop.follow_first_operand()[0];
   const int64_t count = loop.count();
-  const int64_t tasks = task_count(executor, count * element);
+  const int64_t tasks = task_count(executor, count, element);
   const bool dense = loop.is_dense(0, element);
   if (dense && tasks == 1) return scan(from, count * element, element);
 

@@ -28,7 +28,7 @@ int axis_to_slice(const JoinPlan& plan) {
   const int64_t step = std::abs(whole.byte_stride(plan.axis));
   const int64_t row = std::max<int64_t>(step * (whole.size(plan.axis) - 1), 1);
   const int64_t parts = std::ssize(plan.parts);
-  if (parts == 1 || row / parts >= kLeastStreamed || whole.bytes() / row < kManyRows) {
+  if (parts == 1 || row / parts >= kWidePart || whole.bytes() / row < kManyRows) {
     return -1;
   }
   int best = -1;
@@ -103,9 +103,10 @@ void move_batch(const JoinPlan& plan, const Batch& batch, Stores stores, const S
 void join(const JoinPlan& plan, Options options) {
   const Region& sample = plan.parts[0];
   const bool is_broadcast = 2 * (sample.below + sample.above) < sample.bytes();
-  const Output output(plan.whole.bytes(), !is_broadcast, options);
+  const bool is_dense = plan.whole.dense && plan.dense_parts;
+  const Output output(plan.whole.bytes(), !is_broadcast, options, is_dense ? 1 : kStridedCost);
   if (plan.alike_parts && plan.whole.shape.numel() >= 32 && try_planes(plan, output)) return;
-  if (plan.whole.dense && plan.dense_parts) return join_dense(plan, output);
+  if (is_dense) return join_dense(plan, output);
   if (plan.whole.bytes() > kSliceBytes) {
     if (const int axis = axis_to_slice(plan); axis >= 0) return join_by_slices(plan, axis, output);
     if (output.tasks() > 1) return join_by_parts(plan, output, options);

@@ -32,9 +32,9 @@ struct Caches {
 
 }  // namespace
 
-void Output::choose(int64_t bytes, bool reads_as_much, bool is_fresh) {
+void Output::choose(int64_t bytes, bool reads_as_much, bool is_fresh, int64_t cost) {
   static const Caches caches;
-  tasks_ = task_count(executor_, reads_as_much ? bytes : bytes / 2);
+  tasks_ = task_count(executor_, reads_as_much ? bytes : bytes / 2, cost);
   const int64_t each =
       tasks_ == 1 ? bytes : bytes / std::clamp<int64_t>(executor_->concurrency(), 1, tasks_);
   const int halve = reads_as_much ? 1 : 0;

@@ -26,8 +26,10 @@ inline void finish_stores([[maybe_unused]] Stores stores) {
 
 class Output {
  public:
-  Output(int64_t bytes, bool reads_as_much, Options options) : executor_(options.executor) {
-    if (bytes > kSmallOutput) choose(bytes, reads_as_much, options.fresh_output);
+  /// `cost` is relative to that of dense work.
+  Output(int64_t bytes, bool reads_as_much, Options options, int64_t cost = 1)
+      : executor_(options.executor) {
+    if (bytes > kSmallOutput) choose(bytes, reads_as_much, options.fresh_output, cost);
   }
 
   Stores stores() const { return stores_; }
@@ -63,7 +65,7 @@ class Output {
   }
 
  private:
-  void choose(int64_t bytes, bool reads_as_much, bool is_fresh);
+  void choose(int64_t bytes, bool reads_as_much, bool is_fresh, int64_t cost);
 
   Executor* executor_;
   int64_t tasks_ = 1;

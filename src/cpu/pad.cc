@@ -11,6 +11,8 @@ namespace {
 // So much of the whole stays in the cache between its copies and its fills.
 constexpr int64_t kBlockBytes = 16 << 10;
 
+constexpr int64_t kShortSlot = 512;
+
 /// Writes the places of parts [first, last), each of `slot` bytes; or, unless kMargins, only the
 /// parts themselves.
 template <bool kMargins>
@@ -25,16 +27,18 @@ void pad_parts(const PadPlan& shared, size_t first, size_t last, int64_t slot, S
       std::byte* const place = whole + start * slot;
       const int64_t bytes = part.above;
       if (part.data != place) copy_run(place, part.data, bytes, stores);
-      if (kMargins && bytes < slot)
+      if (kMargins && bytes < slot) {
         move_kernels().fill(place + bytes, slot - bytes, shared.padding, stores);
+      }
       ++first;
       continue;
     }
-    const size_t limit = std::min(first + static_cast<size_t>(4 * kBlockBytes / slot), last);
+    const size_t limit = std::min(first + static_cast<size_t>(kBlockBytes / slot), last);
     const Batch batch{first, end_of_batch(plan.parts, first, limit), start};
     move_batch(shared.join(), batch, stores);
-    if (kMargins)
+    if (kMargins) {
       shared.for_each_margin(batch, [&](const FillPlan& piece) { fill_here(piece, stores); });
+    }
     first = batch.last;
   }
 }
@@ -58,20 +62,19 @@ void pad(const PadPlan& plan, Options options) {
       !plan.has_part_in_place) {
     // The places share cache lines, so their margins would go one cell at a time.
     fill(FillPlan(plan.whole, plan.padding), options);
-    const JoinPlan copies = plan.join();
-    return copies.for_each_batch(0, plan.parts.size(), [&](const Batch& batch) {
-      move_batch(copies, batch, Stores::kInL2);
-    });
+    return plan.join().for_each_copy([&](const CopyPlan& piece) { copy(piece, options); });
   }
-  const Output output(plan.whole.bytes(), true, options);
+  const bool is_dense = plan.whole.dense && plan.parts[0].dense;
+  const Output output(plan.whole.bytes(), true, options, is_dense ? 1 : kStridedCost);
   if (parts < output.tasks()) {
     return plan.for_each_piece([&](const CopyPlan& piece) { copy(piece, options); },
                                [&](const FillPlan& piece) { fill(piece, options); });
   }
   const int64_t slot = plan.whole.bytes() / parts;
   output.write(parts, 1, [&](int64_t first, int64_t last) {
-    if (slot <= 512 && plan.whole.dense && !plan.has_part_in_place)
+    if (slot <= kShortSlot && plan.whole.dense && !plan.has_part_in_place) {
       return pad_short_parts(plan, first, last, slot);
+    }
     pad_parts<true>(plan, static_cast<size_t>(first), static_cast<size_t>(last), slot,
                     output.stores());
   });

@@ -16,14 +16,16 @@ constexpr int64_t divide_up(int64_t a, int64_t b) { return (a - 1) / b + 1; }
 /// Work that takes less time than copying this many bytes is never split.
 inline constexpr int64_t kLeastSplit = 256 << 10;
 
-/// How many tasks to make of work that takes as long as copying `bytes`.
-inline int64_t task_count(Executor* executor, int64_t bytes) {
-  if (executor == nullptr || bytes < kLeastSplit) return 1;
+/// How many tasks to make of `count` items, each of which takes as long as copying `cost` bytes.
+inline int64_t task_count(Executor* executor, int64_t count, int64_t cost = 1) {
+  if (executor == nullptr) return 1;
+  const int64_t bytes = std::min(count, int64_t{1} << 40) * cost;
+  if (bytes < kLeastSplit) return 1;
   const int64_t threads = executor->concurrency();
   if (threads < 2 || !executor->is_worth_splitting(static_cast<size_t>(bytes))) return 1;
   // Several per thread, so that one that starts late still finishes with the others.
   const int64_t per_thread = std::clamp<int64_t>(bytes / threads / (512 << 10), 1, 8);
-  return std::min({threads * per_thread, bytes / (kLeastSplit / 2), kMostTasks});
+  return std::min({threads * per_thread, bytes / (kLeastSplit / 2), kMostTasks, count});
 }
 
 /// Rounded down, because a short extra piece costs less than leaving a thread without one. So

@@ -97,6 +97,7 @@ class TileInput {
 
 /// Roughly how many bytes could be copied in the time that one element takes.
 int64_t cost_of(const PowPlan& plan) {
+  if (pow_kernels().float32 == kPortablePowKernels.float32) return 256;
   const DTypeTraits& traits = traits_of(plan.dtype);
   return traits.family == Family::kFloat ? 4 * std::max<int64_t>(traits.size, 4)
                                          : int64_t{2} * traits.size;
@@ -153,8 +154,7 @@ void run_once(const PowPlan& plan, PowKernel kernel, Options options) {
     return run_once(plan, kernel, options);
   const auto element = static_cast<int64_t>(size_of(plan.dtype));
   const Loop<3>& loop = plan.loop;
-  const int64_t cost = std::min(loop.count(), INT64_MAX / 64) * cost_of(plan);
-  const int64_t tasks = task_count(options.executor, cost);
+  const int64_t tasks = task_count(options.executor, loop.count(), cost_of(plan));
   if (has_long_flat_rows(loop, element)) return run_by_rows(plan, kernel, tasks, options);
 
   const int across = std::max(loop.fastest_axis(kBase), loop.fastest_axis(kExponent));

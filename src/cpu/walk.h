@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 
+#include "cpu/kernels/grid.h"
 #include "cpu/parallel.h"
 #include "plan/loop.h"
 
@@ -26,6 +28,20 @@ void for_each_point(const Loop<kOperands>& loop, int first_axis, Visit visit) {
       index[i] = 0;
     }
   }
+}
+
+/// Work that goes a few bytes at a time takes at least this many times as long as a dense copy.
+inline constexpr int64_t kStridedCost = 3;
+
+/// Roughly how many times as long as a dense copy it takes to move `run` bytes at each point.
+template <size_t kOperands>
+int64_t relative_cost(int64_t run, const Loop<kOperands>& loop) {
+  if (loop.rank == 0 || run >= kCacheLine) return 1;
+  int64_t touched = 0;  // For each point: memory moves in whole lines.
+  for (size_t k = 0; k < kOperands; ++k) {
+    touched = std::max(touched, std::abs(loop.axes[loop.fastest_axis(k)].stride[k]));
+  }
+  return std::max(kStridedCost, std::min(touched, kCacheLine) / run);
 }
 
 /// Cuts a loop into boxes. Unless `depth` is used, they follow each other in the loop's own order.
@@ -72,7 +88,7 @@ class Tiles {
     }
   }
 
-  /// Visits every tile, in at most `tasks` tasks.
+  /// Visits every tile, in about `tasks` tasks.
   template <class Visit>
   void for_all(Executor* executor, int64_t tasks, Visit visit) const {
     parallel_for(executor, tasks, count_, 1,

@@ -156,7 +156,7 @@ struct JoinPlan {
   bool stacked = false;      // The parts lack the axis: pack or unpack.
   bool splitting = false;    // Data moves from the whole to the parts.
   bool dense_parts = false;  // Every part is dense.
-  bool alike_parts = false;  // Every part has the same shape and strides.
+  bool alike_parts = false;  // The parts are all one batch.
 };
 
 /// pack_padded: each part goes to the first corner of its own index along the whole's axis 0, and

@@ -17,7 +17,7 @@ namespace {
 constexpr size_t kMostShares = 32;
 
 /// One call of `run`, on its caller's stack. Its tasks are dealt out in shares. Each thread starts
-/// with the same share in every call, and so finds that data in its own cache.
+/// with the same share in calls that are alike, and so finds that data in its own cache.
 class Job {
  public:
   Job(size_t count, void (*task)(void*, size_t), void* state, size_t threads)

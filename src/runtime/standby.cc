@@ -16,7 +16,9 @@ constexpr size_t kWorthWaking = size_t{3} << 20;
 }  // namespace
 
 bool Standby::post() {
-  if (++tickets_ <= takers_) return false;
+  const std::lock_guard lock(posting_);
+  const int tickets = ++tickets_;
+  if (tickets <= takers_) return false;
   ++takers_;
   return true;
 }
@@ -42,7 +44,7 @@ bool Burst::is_worth_threads(size_t bytes, Clock::time_point now) {
   if (bytes >= kWorthWaking) return true;
   const size_t before = now < deadline_.load(kRelaxed) ? bytes_.load(kRelaxed) : 0;
   bytes_.store(std::min(before + bytes, kWorthWaking), kRelaxed);
-  // Time for this call at 10 GB/s, a rate that any core keeps up even from memory.
+  // Time for this call at 10 GB/s, the rate of a copy that misses every cache.
   deadline_.store(now + std::chrono::nanoseconds(bytes / 10), kRelaxed);
   return before + bytes >= kWorthWaking;
 }

@@ -5,7 +5,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstddef>
-#include <cstdint>
+#include <mutex>
 
 namespace tenon::detail {
 
@@ -24,6 +24,7 @@ class Standby {
  private:
   bool take();
 
+  std::mutex posting_;  // Or two posts could count on the one thread that either adds.
   std::atomic<int> tickets_ = 0;
   std::atomic<int> takers_ = 0;  // Threads that stand by, or soon will.
 };

@@ -1,12 +1,11 @@
-// Moves CRC sums forward with GFNI's bit matrices, which on AMD are twice as fast as the
-// multiplier.
+// Moves CRC sums forward with GFNI's bit matrices, on AMD twice as fast as the multiplier.
 //
 // The bytes at one place in four consecutive vectors are 32 bits that can stand for any state. So
 // moving those vectors forward is a linear map of each such four bytes, the same at every place.
 //
 // Include it after crc_fold-inl.h, in a namespace that also has:
-//   map_bytes(v, matrix)   bit i of each byte becomes the parity of that byte & byte 7 - i of
-//   matrix xor3(a, b, c)          a ^ b ^ c
+//   map_bytes(v, matrix)   bit i of each byte b becomes the parity of b & matrix's byte 7 - i
+//   xor3(a, b, c)          a ^ b ^ c
 // NOLINTBEGIN(misc-definitions-in-headers)
 
 constexpr size_t kMapped = 4;

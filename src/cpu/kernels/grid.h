@@ -32,10 +32,15 @@ struct Shuffle {
     std::array<uint64_t, kMostLoads> read;
   };
 
+  struct Offsets {
+    int64_t to;
+    int64_t from;
+  };
+
   std::array<uint8_t, 64> picks;  // For each byte of output, its place in the input.
   Masks whole;
   Masks tail;
-  Step ahead;  // Where a masked kernel prefetches.
+  Offsets ahead;  // Where a masked kernel prefetches.
 };
 
 /// A cell of `cell` bytes at each point of two axes; or, for a shuffle, a vector.

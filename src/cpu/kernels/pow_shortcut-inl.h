@@ -55,6 +55,7 @@ HWY_INLINE bool try_unguarded(T* out, const T* in) {
     results[k] = kShortcut == Shortcut::kCube ? MulAdd(square, x, cube_correction(x)) : square;
     largest = Max(largest, BitCast(words, square));  // A NaN's bits are larger than any number's.
   }
+  // Any finite limit serves an inverse square, whose correction can overflow to either infinity.
   if (!AllTrue(d, Abs(BitCast(d, largest)) < Set(d, Format<T>::kLargestSquareToCube))) return false;
 #pragma GCC unroll 4
   for (size_t k = 0; k < 4; ++k) Store(results[k], d, out + k * Lanes(d));

@@ -13,7 +13,7 @@ HWY_PUSH_ATTRIBUTES("avx512f,avx512bw,avx512vbmi")
 
 template <size_t kLoads>
 HWY_INLINE void shuffle_vector(std::byte* to, const std::byte* from, __m512i picks,
-                               const Shuffle::Masks& masks, const Step& ahead) {
+                               const Shuffle::Masks& masks, const Shuffle::Offsets& ahead) {
   // AMD's own prefetcher does not see masked moves.
   __builtin_prefetch(to + ahead.to, 1);
   __m512i loaded[Shuffle::kMostLoads] = {};
@@ -35,7 +35,7 @@ template <size_t kLoads>
 void shuffle(std::byte* to, const std::byte* from, const Grid& grid) {
   const Step inner = grid.inner;
   const Step outer = grid.outer;
-  const Step ahead = grid.shuffle->ahead;
+  const Shuffle::Offsets ahead = grid.shuffle->ahead;
   const bool has_tail = grid.tail != 0;
   const __m512i picks = _mm512_loadu_si512(grid.shuffle->picks.data());
   const Shuffle::Masks whole = grid.shuffle->whole;

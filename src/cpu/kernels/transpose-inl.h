@@ -133,7 +133,7 @@ HWY_NOINLINE void transpose_tiles(D d, To to, From from, int64_t rows, int64_t c
 template <class D, class From>
 int64_t interleave_spilling(D d, SpacedRows to, From from, int64_t rows, int64_t columns) {
   constexpr int64_t kSide = kBlockCells<TFromD<D>>;
-  if constexpr (kLanes < D >> kSide) {
+  if constexpr (kSide != kLanes<D>) {
     if (rows <= kLanes<D> / 2) return interleave_spilling(Half<D>(), to, from, rows, columns);
   }
   std::byte* padded[size_t{kLanes<D>}];

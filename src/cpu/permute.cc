@@ -71,8 +71,8 @@ bool try_permute(const CopyPlan& plan, Stores stores) {
   const auto kernel = move_kernels().transpose_listed;
   if (plan.loop.rank < 3 || !is_lane(cell) || kernel == nullptr) return false;
   Loop<2> rest = plan.loop;
-  Side rows(kTo, cell);
-  Side columns(kFrom, cell);
+  Side rows(CopyPlan::kTo, cell);
+  Side columns(CopyPlan::kFrom, cell);
   if (!rows.grow(rest) || !columns.grow(rest)) return false;
   const int rank = rest.rank;
   const auto grow = [&rest](Side& side) { return side.bytes() < kCacheLine && side.grow(rest); };

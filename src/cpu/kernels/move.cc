@@ -20,10 +20,11 @@ namespace {
 
 using namespace hwy::HWY_NAMESPACE;
 using Pattern = std::array<uint64_t, 2>;
-using Bytes = ScalableTag<uint8_t>;
-constexpr auto kVector = static_cast<int64_t>(MaxLanes(Bytes()));
 
 #if HWY_TARGET != HWY_SCALAR
+
+using Bytes = ScalableTag<uint8_t>;
+constexpr auto kVector = static_cast<int64_t>(MaxLanes(Bytes()));
 
 template <class D>
 HWY_INLINE Vec<D> load(D d, const std::byte* from) {

@@ -33,7 +33,9 @@ class DenseJoin {
  private:
   void move_rows(int64_t first, int64_t last) const {
     const auto parts = static_cast<int64_t>(plan_.parts.size());
-    if (pitch_ >= kWidePart * parts || last - first < (plan_.alike_parts ? 4 : 16)) {
+    // From memory, reading and writing in order counts for more than a tight loop.
+    const int64_t wide = stores_ == Stores::kStreamed ? kCacheLine : kWidePart;
+    if (pitch_ >= wide * parts || last - first < (plan_.alike_parts ? 4 : 16)) {
       for (; first < last; ++first) move_row(first);
     } else {
       move_blocks(first, last);

@@ -38,12 +38,13 @@ void Output::choose(int64_t bytes, bool reads_as_much, bool is_fresh, int64_t co
   const int64_t each =
       tasks_ == 1 ? bytes : bytes / std::clamp<int64_t>(executor_->concurrency(), 1, tasks_);
   const int halve = reads_as_much ? 1 : 0;
-  stores_ = each <= caches.l1 >> halve   ? Stores::kInL1
-            : each <= caches.l2 >> halve ? Stores::kInL2
-                                         : Stores::kInL3;
+  stores_ = each <= caches.l1 >> halve  ? Stores::kInL1
+            : each < caches.l2 >> halve ? Stores::kInL2
+                                        : Stores::kInL3;
   // A copy shares the cache with its source. Streaming is no faster on more threads, so those
   // keep to the cache for longer; and so do fresh pages, which the system has just zeroed into it.
-  const int64_t most_cached = !reads_as_much ? 2 * caches.l3 : caches.l3 / (tasks_ == 1 ? 3 : 2);
+  const int64_t most_cached =
+      !reads_as_much ? caches.l3 * 3 / 2 : caches.l3 / (tasks_ == 1 ? 3 : 2);
   if (bytes > most_cached && !(is_fresh && bytes >= kNeverRecycled)) stores_ = Stores::kStreamed;
 }
 

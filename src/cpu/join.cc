@@ -90,11 +90,7 @@ void move_batch(const JoinPlan& plan, const Batch& batch, Stores stores, const S
                                });
   }
   if (batch.count() == 1 || piece.loop.count() >= kLeastPermuted) {
-    return plan.for_each_place(batch, piece, [&](std::byte* to, const std::byte* from) {
-      piece.to = to;
-      piece.from = from;
-      copy_here(piece, stores);
-    });
+    return plan.for_each_copy(batch, piece, [&](const CopyPlan& each) { copy_here(each, stores); });
   }
   const Copier copier(piece, stores, batch.count());
   plan.for_each_place(batch, piece, std::cref(copier));

@@ -17,7 +17,7 @@ constexpr int64_t divide_up(int64_t a, int64_t b) { return (a - 1) / b + 1; }
 inline constexpr int64_t kLeastSplit = 256 << 10;
 
 /// How many tasks to make of `count` items, each of which takes as long as copying `cost` bytes.
-inline int64_t task_count(Executor* executor, int64_t count, int64_t cost = 1) {
+inline int64_t task_count(Executor* executor, int64_t count, int64_t cost) {
   if (executor == nullptr) return 1;
   const int64_t bytes = std::min(count, int64_t{1} << 40) * cost;
   if (bytes < kLeastSplit) return 1;

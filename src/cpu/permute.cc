@@ -87,8 +87,9 @@ bool try_permute(const CopyPlan& plan, Stores stores) {
       int64_t passed = 0;
       columns.for_each_group(plan.to + at[kTo] + top * cell,
                              [&](std::byte** to, int64_t left, int64_t width) {
-                               for (int64_t i = 0; i < height; ++i)
+                               for (int64_t i = 0; i < height; ++i) {
                                  from[i] += (left - passed) * cell;
+                               }
                                passed = left;
                                kernel({to}, {from}, height, width, cell, stores);
                              });

@@ -43,8 +43,9 @@ bool try_planes(const JoinPlan& plan, const Output& output) {
   const int64_t part_origin = (plan.splitting ? first.to : first.from) - plan.parts[0].data;
   std::byte* const whole_origin = plan.splitting ? const_cast<std::byte*>(first.from) : first.to;
   const int64_t pitch = first.loop.axes[0].stride[whole];
-  if (!transposes_in_vectors(count, first.loop.axes[0].size, cell, pitch == count * cell))
+  if (!transposes_in_vectors(count, first.loop.axes[0].size, cell, pitch == count * cell)) {
     return false;
+  }
   // A tile stays in L2 while each group of planes visits it.
   const Tiles tiles(first.loop, std::max((256 << 10) / (count * cell), 4 * kCacheLine / cell));
   const auto move_tile = [&](PerOperand<2> corner, const Loop<2>& tile) {

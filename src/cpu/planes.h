@@ -7,7 +7,7 @@
 
 namespace tenon::detail::cpu {
 
-/// Does nothing, and returns false, unless the plan is of that kind.
+/// The parts must be alike. Does nothing, and returns false, unless their cells take turns.
 bool try_planes(const JoinPlan& plan, const Output& output);
 
 }  // namespace tenon::detail::cpu

@@ -16,14 +16,12 @@ namespace tenon::detail {
 /// dense, in its size on `free_axis`. No strings do, since where they start has to be checked.
 [[gnu::always_inline]] inline bool is_like(const Region& part, const Region& model,
                                            int free_axis = -1) {
-  if (!part.has_kind_of(model) || part.rank() != model.rank() || model.dtype == DType::kString)
+  if (!part.has_kind_of(model) || part.rank() != model.rank() || model.dtype == DType::kString) {
     return false;
+  }
   for (int axis = 0; axis < model.rank(); ++axis) {
-    if (model.dense
-            ? part.size(axis) != model.size(axis) && axis != free_axis
-            : part.size(axis) != model.size(axis) || part.strides[axis] != model.strides[axis]) {
-      return false;
-    }
+    if (part.size(axis) != model.size(axis) && !(model.dense && axis == free_axis)) return false;
+    if (!model.dense && part.strides[axis] != model.strides[axis]) return false;
   }
   return true;
 }
@@ -126,16 +124,22 @@ struct JoinPlan {
     }
   }
 
-  /// Calls visit(CopyPlan) for each of a batch's parts, unless they are empty.
+  /// Moves `plan`, made for a batch's first part, to each in turn, and calls visit(CopyPlan).
   template <class Visit>
-  void for_each_copy(const Batch& batch, Visit visit) const {
-    if (parts[batch.first].empty()) return;
-    CopyPlan plan = copy_of(parts[batch.first], batch.start);
+  void for_each_copy(const Batch& batch, CopyPlan& plan, Visit visit) const {
     for_each_place(batch, plan, [&](std::byte* to, const std::byte* from) {
       plan.to = to;
       plan.from = from;
       visit(std::as_const(plan));
     });
+  }
+
+  /// Calls visit(CopyPlan) for each of a batch's parts, unless they are empty.
+  template <class Visit>
+  void for_each_copy(const Batch& batch, Visit visit) const {
+    if (parts[batch.first].empty()) return;
+    CopyPlan plan = copy_of(parts[batch.first], batch.start);
+    for_each_copy(batch, plan, visit);
   }
 
   template <class Visit>

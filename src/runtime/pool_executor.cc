@@ -58,13 +58,12 @@ class Job {
   std::array<Share, kMostShares> shares_;
 };
 
-/// Tries for a while first: the mutex is held for a few instructions, and sleeping takes far
-/// longer.
-void acquire(std::unique_lock<std::mutex>& lock) {
+/// Tries for a while first: the mutex is held only briefly, and sleeping takes far longer.
+std::unique_lock<std::mutex> acquire(std::mutex& mutex) {
   for (int tries = 0; tries < 256; ++tries) {
-    if (lock.try_lock()) return;
+    if (mutex.try_lock()) return {mutex, std::adopt_lock};
   }
-  lock.lock();
+  return std::unique_lock(mutex);
 }
 
 }  // namespace
@@ -80,8 +79,7 @@ class PoolExecutor::JobBoard {
 
   /// Returns how many more calls of `help` to schedule. Those still waiting to start will do too.
   int post(Job& job, int wanted) {
-    std::unique_lock lock(mutex_, std::defer_lock);
-    acquire(lock);
+    const auto lock = acquire(mutex_);
     job.older = std::exchange(newest_, &job);
     const int more = std::max(wanted - waiting_, 0);
     waiting_ += more;
@@ -106,8 +104,7 @@ class PoolExecutor::JobBoard {
     // They are usually about to finish, and waking from sleep would take longer.
     constexpr int kSpins = 1 << 17;
     for (int i = 0; i < kSpins && job.helpers.load(std::memory_order_relaxed) > 0;) ++i;
-    std::unique_lock lock(mutex_, std::defer_lock);
-    acquire(lock);
+    auto lock = acquire(mutex_);
     Job** link = &newest_;
     while (*link != &job) link = &(*link)->older;
     *link = job.older;
@@ -125,8 +122,7 @@ class PoolExecutor::JobBoard {
   }
 
   void work_on_jobs() {
-    std::unique_lock lock(mutex_, std::defer_lock);
-    acquire(lock);
+    auto lock = acquire(mutex_);
     --waiting_;
     const size_t seat = take_seat();
     for (Job* job = newest_; job != nullptr;) {
@@ -137,7 +133,7 @@ class PoolExecutor::JobBoard {
       ++job->helpers;
       lock.unlock();
       job->work(seat);
-      acquire(lock);
+      lock = acquire(mutex_);
       --job->helpers;
       helper_left_.notify_all();
       job = newest_;

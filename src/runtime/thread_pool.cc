@@ -123,7 +123,7 @@ class ThreadPool::Workers {
   }
 
   const pid_t process_ = getpid();
-  std::atomic<void (*)(void*)> work_;
+  std::atomic<void (*)(void*)> work_;  // A third capture would make std::function allocate.
   detail::Standby standby_;
   detail::Burst burst_;
   std::optional<tenon_eigen::ThreadPoolTempl<Environment>> pool_;

@@ -120,8 +120,8 @@ HWY_NOINLINE void stream(std::byte* to, const std::byte* from, int64_t bytes) {
 
 HWY_NOINLINE void copy_beyond_l1(std::byte* to, const std::byte* from, int64_t bytes) {
 #if HWY_TARGET == HWY_AVX3
-  // glibc stops using the string instruction at L2, but on these CPUs it is the best in L3 too.
-  // Zen 4's is very slow if `to` is just past `from` within a page.
+  // glibc stops using the string instruction at L2, but on Zen 5 it is the best in L3 too.
+  // Zen 4's is reported to be very slow if `to` is just past `from` within a page.
   if ((reinterpret_cast<uintptr_t>(to) - reinterpret_cast<uintptr_t>(from) - 1) % 4096 >= 63) {
     copy_fixed<kCacheLine>(to, from);
     const int64_t head = to_boundary<kCacheLine>(to);

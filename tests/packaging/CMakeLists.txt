@@ -49,3 +49,5 @@ packaging_test(shared_library_is_small inspect.sh shared_library_is_small NEEDS 
 packaging_test(exports_only_the_api inspect.sh exports_only_the_api NEEDS shared)
 packaging_test(crc32c_links_no_pow inspect.sh crc32c_links_no_pow NEEDS static)
 packaging_test(never_prints_or_exits inspect.sh never_prints_or_exits NEEDS static)
+
+packaging_test(old_dependencies dependencies.sh)

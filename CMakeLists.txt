@@ -27,6 +27,7 @@ include(cmake/Install.cmake)
 
 if(TENON_TESTS)
   enable_testing()
+  tenon_limit_test_times()
   add_subdirectory(tests)
 endif()
 if(TENON_EXAMPLES)

@@ -51,3 +51,5 @@ packaging_test(crc32c_links_no_pow inspect.sh crc32c_links_no_pow NEEDS static)
 packaging_test(never_prints_or_exits inspect.sh never_prints_or_exits NEEDS static)
 
 packaging_test(old_dependencies dependencies.sh)
+packaging_test(every_test_has_a_timeout timeouts.sh every_test_has_one ${PROJECT_BINARY_DIR})
+packaging_test(parents_tests_get_no_timeout timeouts.sh only_tenons_tests_get_one)

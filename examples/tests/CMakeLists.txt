@@ -5,5 +5,9 @@ foreach(example batch_tokens interpreter)
   tenon_expect_output(example.${example} ${CMAKE_CURRENT_SOURCE_DIR}/${example}.txt ${example})
 endforeach()
 
-add_test(NAME example.verify_tfrecord COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/verify_tfrecord.sh
-  ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:verify_tfrecord>)
+if(TARGET verify_tfrecord)
+  add_test(NAME example.verify_tfrecord COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/verify_tfrecord.sh
+    ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:verify_tfrecord>)
+else()
+  tenon_skip_test(example.verify_tfrecord "zlib is missing")
+endif()

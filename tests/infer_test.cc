@@ -233,8 +233,8 @@ TEST_P(OpTable, PrepareRefusesWhatExecuteWould) {
 }
 
 /// 0 if no level has the call.
-int level(std::string_view name, const Types& inputs) {
-  const Result<int> result = nnapi_feature_level(*find_op(name), inputs);
+int level(std::string_view name, const Types& inputs, int axis = 0) {
+  const Result<int> result = nnapi_feature_level(*find_op(name), inputs, {axis});
   EXPECT_TRUE(result.ok() || fails(result, {"nnapi"}, Code::kUnsupported)) << result.status();
   return result.ok() ? *result : 0;
 }
@@ -271,6 +271,53 @@ TEST(Nnapi, LooksAtShapes) {
   EXPECT_EQ(level("Fill", {{kInt32, {}}, scalar}), 0);
   EXPECT_EQ(level("Fill", {{kInt32, 2}, {kFloat32, 1}}), 0);
   EXPECT_TRUE(fails(nnapi_feature_level(*find_op("Pack"), {row}, {5}), {"pack", "axis 5"}));
+}
+
+TEST(Nnapi, NeedsLevel3ForAnUnknownRank) {
+  const TensorType any{kFloat32, PartialShape::unknown_rank()};
+  const TensorType vague{kFloat32, {kUnknown, kUnknown}};
+  EXPECT_EQ(level("Concat", {vague, vague}), 1);
+  EXPECT_EQ(level("Concat", {any, any}), 3);
+  EXPECT_EQ(level("Concat", {vague, any}), 3);
+  EXPECT_EQ(level("Concat", {{kQUInt8, any.shape}}), 3);
+  EXPECT_EQ(level("Concat", {{kQInt8, any.shape}}), 4);
+  EXPECT_EQ(level("Pow", {any, any}), 3);
+  EXPECT_EQ(level("Pack", {any, any}), 6);
+}
+
+TEST(Nnapi, JudgesAnAxisByTheRankThatItImplies) {
+  const TensorType any{kFloat32, PartialShape::unknown_rank()};
+  for (const int axis : {-4, -1, 3}) {
+    EXPECT_EQ(level("Concat", {any}, axis), 3) << axis;
+    EXPECT_EQ(level("Concat", {{kFloat32, Sizes(4, 1)}}, axis), 1) << axis;
+  }
+  for (const int axis : {-8, -5, 4, 7}) {
+    EXPECT_EQ(level("Concat", {any}, axis), 0) << axis;
+    EXPECT_EQ(level("Pack", {any}, axis), 6) << axis;
+  }
+}
+
+TEST(Nnapi, TakesEmptyInputsOnlyInConcat) {
+  const TensorType none{kFloat32, {kUnknown, 0}};
+  const TensorType vague{kFloat32, {kUnknown, kUnknown}};
+  EXPECT_EQ(level("Concat", {vague, none}), 3);
+  EXPECT_EQ(level("Pack", {none, none}), 0);
+  EXPECT_EQ(level("Pack", {vague, none}), 0);
+  EXPECT_EQ(level("Pow", {none, vague}), 0);
+  EXPECT_EQ(level("Pow", {vague, none}), 0);
+  EXPECT_EQ(level("Fill", {{kInt32, 2, {3, 0}}, {kFloat32, {}}}), 4);
+}
+
+TEST(Nnapi, HasNoTensorOf4GiB) {
+  const TensorType half{kFloat32, {kUnknown, 1 << 29}};
+  EXPECT_EQ(level("Concat", {{kQUInt8, UINT32_MAX}}), 1);
+  EXPECT_EQ(level("Concat", {{kQUInt8, UINT32_MAX}, {kQUInt8, 1}}), 0);
+  EXPECT_EQ(level("Concat", {{kFloat32, 1 << 30}, {kFloat32, kUnknown}}), 0);
+  EXPECT_EQ(level("Pack", {half}), 6);
+  EXPECT_EQ(level("Pack", {half, half}), 0);
+  EXPECT_EQ(level("Pow", {half, {kFloat32, {2, 1}}}), 0);
+  EXPECT_EQ(level("Fill", {{kInt32, 1, 1 << 30}, {kFloat16, {}}}), 4);
+  EXPECT_EQ(level("Fill", {{kInt32, 1, 1 << 30}, {kFloat32, {}}}), 0);
 }
 
 }  // namespace

@@ -6,7 +6,8 @@
 namespace tenon {
 
 /// The lowest NNAPI feature level (1, 2, 3...) that has this call, or kUnsupported with the reason
-/// that none does. A call that is not valid gets its validation error.
+/// that none does. A call that is not valid gets its validation error. NNAPI takes no negative
+/// axis: the level is that of the call once the caller has normalised it.
 TENON_API Result<int> nnapi_feature_level(const Op& op, List<TensorType> inputs,
                                           const Attributes& attributes = {});
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 
 namespace tenon {
 namespace {
@@ -16,7 +17,7 @@ struct Levels {
   std::array<int, kDTypes.size()> by_dtype;  // 0 where there is none.
 };
 
-// From Android's NeuralNetworksTypes.h, up to feature level 7.
+// From Android's NeuralNetworksTypes.h and its validation code, up to feature level 7.
 constexpr std::array<Levels, 4> kLevels{{
     {"Fill", {4, 4, 4, 0, 0}},
     {"Pow", {3, 3, 0, 0, 0}},
@@ -25,7 +26,14 @@ constexpr std::array<Levels, 4> kLevels{{
 }};
 
 constexpr int kMostConcatRank = 4;
-constexpr int kEmptyConcatLevel = 3;
+constexpr int kEmptyOrUnrankedLevel = 3;
+
+/// NNAPI counts a tensor's bytes in 32 bits, leaving out the sizes that are 0 or unknown.
+bool is_too_large(const TensorType& type) {
+  auto room = static_cast<int64_t>(UINT32_MAX / size_of(type.dtype));
+  for (const int64_t size : type.shape.dims()) room /= std::max<int64_t>(size, 1);
+  return room == 0;
+}
 
 template <class... Part>
 Status no_level(const Op& op, Part... reason) {
@@ -54,15 +62,23 @@ Result<int> nnapi_feature_level(const Op& op, List<TensorType> inputs,
     inputs = inputs.first(1);
   }
   for (size_t i = 0; i < inputs.size(); ++i) {
-    if (inputs[i].shape == PartialShape()) return no_level(op, " with inputs[", i, "] of rank 0");
+    const PartialShape& shape = inputs[i].shape;
+    if (shape == PartialShape()) return no_level(op, " with inputs[", i, "] of rank 0");
+    const bool is_empty = std::ranges::count(shape.dims(), 0) > 0;
+    if (is_empty && op.name != "Concat") return no_level(op, " with inputs[", i, "] empty");
+    if (is_empty || !shape.has_rank()) level = std::max(level, kEmptyOrUnrankedLevel);
+    if (is_too_large(inputs[i])) return no_level(op, " with inputs[", i, "] of 4 GiB or more");
   }
+  if (is_too_large(*result)) return no_level(op, " with a result of 4 GiB or more");
+
   if (op.name == "Concat") {
     const int rank = result->shape.raw().rank;
     if (rank > kMostConcatRank) {
       return no_level(op, " of rank ", rank, ": its limit is ", kMostConcatRank);
     }
-    for (const TensorType& input : inputs) {
-      if (std::ranges::count(input.shape.dims(), 0) > 0) level = std::max(level, kEmptyConcatLevel);
+    // Where the rank is unknown, the axis can still show that it is too high.
+    if (attributes.axis >= kMostConcatRank || attributes.axis < -kMostConcatRank) {
+      return no_level(op, " on axis ", attributes.axis, ": its limit is rank ", kMostConcatRank);
     }
   }
   return level;

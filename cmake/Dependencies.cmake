@@ -110,6 +110,14 @@ if(TENON_TESTS)
     SYSTEM FIND_PACKAGE_ARGS 1.12.1 NAMES GTest)
   set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)  # Lets its option() calls see the variable above.
   FetchContent_MakeAvailable(googletest)
+
+  function(tenon_has_numpy result python)
+    execute_process(COMMAND ${python} -c "import numpy" RESULT_VARIABLE failed ERROR_QUIET)
+    if(failed)
+      set(${result} FALSE PARENT_SCOPE)
+    endif()
+  endfunction()
+  find_program(TENON_NUMPY_PYTHON python3 VALIDATOR tenon_has_numpy)
 endif()
 
 if(TENON_BENCH)

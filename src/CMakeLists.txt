@@ -25,6 +25,7 @@ add_library(tenon
   ops/convert.cc
   ops/copy.cc
   ops/crc32c.cc
+  ops/dispatch.cc
   ops/fill.cc
   ops/infer.cc
   ops/nnapi.cc
@@ -34,6 +35,10 @@ add_library(tenon
   ops/pow.cc
   ops/rules.cc
   plan/overlap.cc
+  platform/caches.cc
+  platform/cpu_features.cc
+  platform/pages.cc
+  platform/process.cc
   runtime/allocate.cc
   runtime/pool_executor.cc
   runtime/standby.cc

@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
+#include <fstream>
 
 #include "support/calls.h"
 #include "support/heap.h"
@@ -91,10 +92,40 @@ TEST(Allocation, OtherCallsMakeOnlyTheirResult) {
       });
       EXPECT_EQ(use.requests, 1);
       EXPECT_EQ(use.leaked, 0);
-      // Alignment is all that may be added: to a cache line, or for a large result a huge page.
-      EXPECT_LE(use.bytes, bytes + (count < 100 ? 64 : 2 << 20));
+      EXPECT_LE(use.bytes, bytes + 64);  // Alignment is all that may be added.
     }
   }
+}
+
+/// The bytes of this process that have been advised to use huge pages.
+int64_t advised_bytes() {
+  std::ifstream mappings("/proc/self/smaps");
+  int64_t total = 0;
+  int64_t size = 0;
+  for (std::string line; std::getline(mappings, line);) {
+    if (line.starts_with("Size:")) size = std::stoll(line.substr(5)) << 10;
+    if (line.starts_with("VmFlags:") && line.find(" hg") != std::string::npos) total += size;
+  }
+  return total;
+}
+
+TEST(Allocation, AsksForHugePagesOnlyForLargeResultsThatItWrites) {
+  if (!std::ifstream("/sys/kernel/mm/transparent_hugepage/enabled")) {
+    GTEST_SKIP() << "this system has no transparent huge pages";
+  }
+  constexpr int64_t kLarge = 32 << 20;
+  const int64_t before = advised_bytes();
+  const Tensor unwritten = *empty(4 * kLarge, kUInt8);
+  const Tensor modest = *full(kLarge - 1, 7, kUInt8);
+  EXPECT_EQ(advised_bytes(), before);
+  {
+    const Tensor large = *full(kLarge, 7, kUInt8);
+    EXPECT_EQ(advised_bytes(), before + kLarge);
+    EXPECT_EQ(reinterpret_cast<uintptr_t>(large.data()) % (2 << 20), 0U);
+    const Tensor ragged = *concat({large, *modest.slice(0, 0, 3)});
+    EXPECT_EQ(ragged.span<uint8_t>()->back(), 7);
+  }
+  EXPECT_EQ(advised_bytes(), before);
 }
 
 TEST(Allocation, ResultsComeFromTheContextsResource) {
@@ -161,7 +192,7 @@ TEST(FailedAllocation, OfAMessageIsReported) {
 
 TEST(FailedAllocation, OfAnImpossibleSizeIsReported) {
   const int32_t one = 1;
-  for (const int64_t count : {int64_t{1} << 40, INT64_MAX / 4}) {
+  for (const int64_t count : {int64_t{1} << 56, INT64_MAX / 4}) {
     const View huge = *view(&one, {}).broadcast_to(count);
     const Status status = copy(huge).status();
     EXPECT_EQ(status.code(), Code::kOutOfMemory);

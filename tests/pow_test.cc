@@ -253,13 +253,22 @@ TEST_P(Pow, RefusesOtherDTypes) {
                       {"pow", "base", "float32", "exponent", "int32"}));
 }
 
-TEST_P(Pow, RefusesMisalignedData) {
-  const MutableView good = memory().dense(4, kFloat32);
-  const MutableView arena = memory().dense(5, kFloat32);
-  const MutableView bad(static_cast<std::byte*>(arena.data()) + 2, kFloat32, 4, context.device);
-  EXPECT_TRUE(refuses(pow_into(bad, good, good, context), {"pow", "out", "align"}));
-  EXPECT_TRUE(refuses(pow_into(good, bad, 2, context), {"pow", "base", "align"}));
-  EXPECT_TRUE(refuses(pow_into(good, 2, bad, context), {"pow", "exponent", "align"}));
+// As the weights in a mapped safetensors file are.
+TEST_P(Cpu, PowAcceptsAnyAddress) {
+  memory().allow_misalignment();
+  for (const DType dtype : kPowDTypes) {
+    for (const int64_t count : {1, 7, 100, 1203}) {
+      const MutableView base = memory().dense(count, dtype);
+      const MutableView exponent = memory().dense(count, dtype);
+      const MutableView out = memory().dense(count, dtype);
+      ASSERT_TRUE(raises_samples(out, base, exponent, Place::kMixed));
+      ASSERT_TRUE(raises_samples(base, base, *exponent.select(0, 0), Place::kShortcut));
+      ASSERT_TRUE(raises_samples(*out.flip(0), base, exponent, Place::kOrdinary));
+      memory().clear();
+    }
+  }
+  const View negative = memory().of<int64_t>({1, 2, -7});
+  EXPECT_TRUE(refuses(pow(2, negative, context), {"pow", "exponent[2]", "-7"}));
 }
 
 // ---- The caller's floating-point modes ----

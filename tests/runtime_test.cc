@@ -4,7 +4,9 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <csignal>
 #include <latch>
+#include <stdexcept>
 #include <thread>
 
 #include "support/calls.h"
@@ -14,6 +16,12 @@ namespace tenon::test {
 namespace {
 
 using enum DType;
+
+#if defined(__x86_64__)
+constexpr bool kIsX86 = true;
+#else
+constexpr bool kIsX86 = false;
+#endif
 
 TEST(Isa, CanBeListedAndForced) {
   const IsaScope scope;
@@ -25,9 +33,9 @@ TEST(Isa, CanBeListedAndForced) {
   }
   for (const std::string_view isa : {"avx512", "avx2", "sse4", "neon", "abacus", ""}) {
     if (std::ranges::count(supported_isas(), isa) != 0) continue;
-    const Status status = force_isa(isa);
-    EXPECT_FALSE(status.ok()) << isa;
-    EXPECT_TRUE(fails(status, {"force_isa", isa, "scalar"}, status.code()));
+    const bool is_ours = isa != "abacus" && !isa.empty() && (isa == "neon") != kIsX86;
+    EXPECT_TRUE(fails(force_isa(isa), {"force_isa", isa, "scalar"},
+                      is_ours ? Code::kUnsupported : Code::kInvalidArgument));
     EXPECT_EQ(active_isa(), "scalar");
   }
 }
@@ -42,6 +50,13 @@ TEST(Isa, IsTheBestByDefault) {
   EXPECT_EQ(active_isa(), supported_isas().front());
 }
 
+// For emulated processors, whose features are known.
+TEST(Isa, IsTheOneExpected) {
+  const char* const expected = std::getenv("TENON_TEST_EXPECTED_ISA");
+  if (expected == nullptr) GTEST_SKIP() << "needs TENON_TEST_EXPECTED_ISA";
+  EXPECT_EQ(supported_isas().front(), expected);
+}
+
 TEST(IsaVariable, ChoosesTheInstructionSet) {
   if (isa_variable() != "scalar") GTEST_SKIP() << "needs TENON_ISA=scalar";
   EXPECT_EQ(active_isa(), "scalar");
@@ -51,7 +66,7 @@ TEST(BadIsaVariable, FailsEveryOperator) {
   if (isa_variable() != "abacus") GTEST_SKIP() << "needs TENON_ISA=abacus";
   EXPECT_EQ(active_isa(), "");
   const auto failed = [](const Outcome& outcome) {
-    return fails(outcome, {"", "TENON_ISA", "abacus", "scalar"}, outcome.status.code());
+    return fails(outcome, {"", "TENON_ISA", "abacus", "scalar"});
   };
   std::vector<uint32_t> out(12, 5);
   const std::vector<uint32_t> input(6, 1);
@@ -186,11 +201,18 @@ TEST(Threads, AreWokenOnlyForLargeWorkOrABurst) {
 TEST(Threads, MissNoCallAroundTheEndOfStandby) {
   ThreadPool pool(3);
   for (int gap = 0; gap < 400; ++gap) {
-    std::latch all_started(3);
-    run(pool, 3, [&](size_t) { all_started.arrive_and_wait(); });
+    std::atomic<int> started = 0;
+    std::atomic<int> met = 0;
+    // Each task waits for the other two, so they can all meet only if each has a thread.
+    run(pool, 3, [&](size_t) {
+      ++started;
+      const auto limit = std::chrono::steady_clock::now() + std::chrono::seconds(30);
+      while (started < 3 && std::chrono::steady_clock::now() < limit) std::this_thread::yield();
+      if (started == 3) ++met;
+    });
+    ASSERT_EQ(met, 3) << "after a gap of " << gap;
     const auto end = std::chrono::steady_clock::now() + std::chrono::nanoseconds(500 * gap);
     while (std::chrono::steady_clock::now() < end) std::this_thread::yield();
-    EXPECT_TRUE(all_started.try_wait());
   }
 }
 
@@ -228,6 +250,109 @@ TEST(Threads, AreNotMissedInAForkedChild) {
   EXPECT_EQ(waitpid(child, &status, 0), child);
   EXPECT_EQ(status, 0);
   EXPECT_TRUE(runs_each_once(*pool, 100));
+}
+
+TEST(Threads, PassATasksExceptionToTheCaller) {
+  for (const int threads : {1, 4}) {
+    ThreadPool pool(threads);
+    for (size_t thrower = 0; thrower < 200; ++thrower) {
+      std::atomic<int> running = 0;
+      const auto task = [&](size_t i) {
+        if (i == thrower % 16 || i == thrower % 5) Status(Code::kUnsupported, "no").value();
+        ++running;
+        std::this_thread::yield();
+        --running;
+      };
+      EXPECT_THROW(run(pool, 16, task), Error);
+      EXPECT_EQ(running, 0);
+      EXPECT_TRUE(runs_each_once(pool, 16));
+    }
+  }
+}
+
+TEST(Threads, PassOnAnExceptionFromEitherSide) {
+  ThreadPool pool(2);
+  for (const bool on_caller : {false, true}) {
+    std::latch both_started(2);
+    const auto task = [&, caller = std::this_thread::get_id()](size_t) {
+      both_started.arrive_and_wait();
+      if ((std::this_thread::get_id() == caller) == on_caller) throw std::range_error("thrown");
+    };
+    EXPECT_THROW(run(pool, 2, task), std::range_error);
+  }
+}
+
+TEST(Threads, StartNoTaskAfterOneHasThrown) {
+  ThreadPool alone(1);
+  int started = 0;
+  const auto task = [&](size_t) { throw std::range_error(std::to_string(++started)); };
+  EXPECT_THROW(run(alone, 10, task), std::range_error);
+  EXPECT_EQ(started, 1);
+}
+
+bool is_blocked(int signal) {
+  sigset_t mask;
+  pthread_sigmask(SIG_BLOCK, nullptr, &mask);
+  return sigismember(&mask, signal) == 1;
+}
+
+TEST(Threads, LeaveSignalsToTheApplication) {
+  ThreadPool pool(3);
+  std::latch all_started(3);
+  run(pool, 3, [&, caller = std::this_thread::get_id()](size_t) {
+    all_started.arrive_and_wait();
+    for (const int signal : {SIGTERM, SIGINT, SIGHUP, SIGCHLD, SIGALRM, SIGUSR1, SIGRTMIN + 2}) {
+      EXPECT_EQ(is_blocked(signal), std::this_thread::get_id() != caller) << signal;
+    }
+    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) EXPECT_FALSE(is_blocked(fault));
+  });
+}
+
+/// Calls `fail`, which throws, from one of its three functions.
+class Throwing final : public Executor {
+ public:
+  enum Function { kConcurrency, kIsWorthSplitting, kRun };
+
+  Throwing(Function function, void (*fail)()) : function_(function), fail_(fail) {}
+  int concurrency() const override {
+    if (function_ == kConcurrency) fail_();
+    return 4;
+  }
+  bool is_worth_splitting(size_t /*bytes*/) override {
+    if (function_ == kIsWorthSplitting) fail_();
+    return true;
+  }
+  void run(size_t /*count*/, void (* /*task*/)(void*, size_t), void* /*state*/) override {
+    fail_();
+  }
+
+ private:
+  Function function_;
+  void (*fail_)();
+};
+
+TEST(Executors, ThatThrowGiveAStatus) {
+  Tensor integers = *full({700, 701}, 2, kInt32);
+  for (const auto function :
+       {Throwing::kConcurrency, Throwing::kIsWorthSplitting, Throwing::kRun}) {
+    Throwing executor(function, [] { throw std::range_error("queue is full"); });
+    const Context context{.executor = &executor};
+    const auto failed = [](const Outcome& outcome, std::string_view op) {
+      return fails(outcome, {op, "executor", "queue is full"}, Code::kDeviceError);
+    };
+    for (const Call& call : calls(700, 701)) {
+      Tensor out = *empty(call.out, kUInt32);
+      EXPECT_TRUE(failed(call.run(out, *full(call.input, 2, kUInt32), context), call.name));
+    }
+    EXPECT_TRUE(failed(fill(integers, 2, context), "fill"));
+    EXPECT_TRUE(failed(crc32c(integers, context), "crc32c"));
+    EXPECT_TRUE(failed(pow(integers, integers, context), "pow"));
+    EXPECT_TRUE(failed(copy(integers, context), "copy"));
+  }
+  Throwing starved(Throwing::kRun, [] { throw std::bad_alloc(); });
+  EXPECT_TRUE(fails(fill(integers, 2, {&starved}), {"fill", "memory"}, Code::kOutOfMemory));
+  Throwing odd(Throwing::kRun, [] { throw 7; });
+  EXPECT_TRUE(fails(fill(integers, 2, {&odd}), {"fill", "executor"}, Code::kDeviceError));
 }
 
 TEST(Executors, MayRunScheduledWorkLate) {

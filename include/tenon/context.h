@@ -23,6 +23,7 @@ class TENON_API Executor {
   virtual bool is_worth_splitting(size_t bytes) { return bytes >= size_t{1} << 20; }
 
   /// Calls task(state, i) once for each i below count, and returns when all have finished.
+  /// If it throws, no task may still be running; the operator then returns a failed Status.
   virtual void run(size_t count, void (*task)(void* state, size_t i), void* state) = 0;
 };
 

@@ -12,6 +12,9 @@ namespace tenon {
 /// The caller claims tasks like any worker and waits only for those already claimed, so a busy pool
 /// slows a call but never blocks it. Any thread may call `run`, a task included. In a forked child
 /// it runs everything on the caller.
+///
+/// If a task throws, on any thread, tasks that have not started are dropped. `run` waits for those
+/// that have, and then throws the first exception to its caller.
 class TENON_API PoolExecutor : public Executor {
  public:
   /// Has `pool` call work(argument) once, at any time, even after this executor is gone.
@@ -36,6 +39,7 @@ class TENON_API PoolExecutor : public Executor {
 };
 
 /// A PoolExecutor over threads of its own, which sleep once they have been idle for 0.1 ms.
+/// They block asynchronous signals.
 class TENON_API ThreadPool final : public Executor {
  public:
   /// `threads` counts the caller. If some cannot start, the pool works with the rest.

@@ -3,13 +3,14 @@
 
 #include <cstdint>
 
+#include "cpu/kernels/crc.h"
 #include "plan/backend.h"
 
 namespace tenon::detail::cpu {
 
 struct Options {
   Executor* executor = nullptr;
-  bool fresh_output = false;  // Just allocated, so a large one has pages that were never touched.
+  bool fresh_output = false;  // Its pages have never been touched.
 };
 
 void fill(const FillPlan& plan, Options options);

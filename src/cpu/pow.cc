@@ -7,15 +7,16 @@
 
 #include "cpu/copy.h"
 #include "cpu/cpu.h"
-#include "cpu/float_modes.h"
 #include "cpu/output.h"
 #include "cpu/walk.h"
+#include "platform/float_modes.h"
 #include "tenon/core/scalar.h"
 
 namespace tenon::detail::cpu {
 namespace {
 
 using enum PowPlan::Operand;
+using platform::DefaultFloatModes;
 
 constexpr int64_t kTileBytes = 8 << 10;
 using TileBuffer = std::array<std::byte, kTileBytes>;

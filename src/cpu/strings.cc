@@ -27,25 +27,17 @@ void assign(const CopyPlan& plan) {
 
 // A value is copied first, since it may borrow from an element that is about to change.
 
-Status fill_strings(const char* op, const FillPlan& plan, std::string_view value) {
-  return catch_bad_alloc(op, [&] { assign(plan, std::string(value)); });
+void fill_strings(const FillPlan& plan, std::string_view value) {
+  assign(plan, std::string(value));
 }
 
-Status copy_strings(const char* op, const CopyPlan& plan) {
-  return catch_bad_alloc(op, [&] { assign(plan); });
-}
+void copy_strings(const CopyPlan& plan) { assign(plan); }
 
-Status join_strings(const char* op, const JoinPlan& plan) {
-  return catch_bad_alloc(op,
-                         [&] { plan.for_each_copy([](const CopyPlan& piece) { assign(piece); }); });
-}
+void join_strings(const JoinPlan& plan) { plan.for_each_copy(copy_strings); }
 
-Status pad_strings(const char* op, const PadPlan& plan, std::string_view padding) {
-  return catch_bad_alloc(op, [&] {
-    const std::string value(padding);
-    plan.for_each_piece([](const CopyPlan& piece) { assign(piece); },
-                        [&](const FillPlan& piece) { assign(piece, value); });
-  });
+void pad_strings(const PadPlan& plan, std::string_view padding) {
+  const std::string value(padding);
+  plan.for_each_piece(copy_strings, [&](const FillPlan& piece) { assign(piece, value); });
 }
 
 }  // namespace tenon::detail::cpu

@@ -1,4 +1,5 @@
-// Fill, copy and join of std::string elements. Running out of memory can leave only some written.
+// Fill, copy and join of std::string elements. They throw std::bad_alloc, and may then have
+// written only some.
 #pragma once
 
 #include <string_view>
@@ -7,9 +8,9 @@
 
 namespace tenon::detail::cpu {
 
-Status fill_strings(const char* op, const FillPlan& plan, std::string_view value);
-Status copy_strings(const char* op, const CopyPlan& plan);
-Status join_strings(const char* op, const JoinPlan& plan);
-Status pad_strings(const char* op, const PadPlan& plan, std::string_view padding);
+void fill_strings(const FillPlan& plan, std::string_view value);
+void copy_strings(const CopyPlan& plan);
+void join_strings(const JoinPlan& plan);
+void pad_strings(const PadPlan& plan, std::string_view padding);
 
 }  // namespace tenon::detail::cpu

@@ -9,12 +9,6 @@ void print(Text& text, Argument argument) {
   if (argument.index >= 0) text.append("[", argument.index, "]");
 }
 
-Status check_unusual_context(const char* op, const Context& context) {
-  if (context.device == Device()) return cpu::choose_isa(op);
-  return invalid(op, ": the context names ", context.device,
-                 " but has no backend; make it with cuda::context");
-}
-
 Status check_unusual_view(const char* op, Argument argument, const Region& view, Device device) {
   if (!view.valid) return view.refusal(op, ": ", argument, ": ");
   if (view.dtype == DType::kString && device != Device()) {

@@ -1,13 +1,11 @@
-// The checks that every operator makes of its context and views. Each is a quick test inline, with
+// The checks that every operator makes of its views. Each is a quick test inline, with
 // its message out of line.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
-#include "cpu/kernels/isa.h"
 #include "plan/overlap.h"
-#include "tenon/context.h"
 #include "tenon/core/region.h"
 
 namespace tenon::detail {
@@ -23,7 +21,6 @@ struct Argument {
 
 void print(Text& text, Argument argument);
 
-TENON_COLD Status check_unusual_context(const char* op, const Context& context);
 TENON_COLD Status check_unusual_view(const char* op, Argument argument, const Region& view,
                                      Device device);
 TENON_COLD Status wrong_dtype(const char* op, Argument argument, DType dtype, Argument other,
@@ -31,11 +28,6 @@ TENON_COLD Status wrong_dtype(const char* op, Argument argument, DType dtype, Ar
 TENON_COLD Status wrong_result(const char* op, const Region& out, DType dtype, const Dims& shape);
 TENON_COLD Status overlapping(const char* op, Argument out, Argument other);
 TENON_COLD Status overlapping_itself(const char* op, Argument argument, const Region& out);
-
-inline Status check_context(const char* op, const Context& context) {
-  if (context.backend != nullptr || (context.device == Device() && cpu::isa_is_chosen())) return {};
-  return check_unusual_context(op, context);
-}
 
 inline Status check_view(const char* op, Argument argument, const Region& view, Device device) {
   if (view.valid && view.device == device && view.dtype != DType::kString) [[likely]]

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "cpu/strings.h"
-#include "ops/result.h"
+#include "ops/dispatch.h"
 #include "ops/rules.h"
 
 namespace tenon {
@@ -41,9 +40,10 @@ class JoinCall {
   Result<Tensor> allocating() {
     TENON_TRY(check_context(kKind.op, context_));
     TENON_TRY(check_parts(nullptr));
-    return make_result(
-        kKind.op, Shape(rule_.dims().span()), rule_.dtype(), context_,
-        [this](const Region& whole, cpu::Options options) { return run(plan(whole), options); });
+    return make_result(kKind.op, Shape(rule_.dims().span()), rule_.dtype(), context_,
+                       [this](const Region& whole, const Dispatcher& dispatcher) {
+                         return dispatcher.join(plan(whole));
+                       });
   }
 
   [[gnu::flatten]] Status with(const Region& whole) {
@@ -55,7 +55,7 @@ class JoinCall {
                               : check_result(kKind.op, whole, rule_.dtype(), rule_.dims()));
     const JoinPlan join = plan(whole);
     if (near_whole_) TENON_TRY(check_apart_from_whole(join));
-    return run(join, {context_.executor});
+    return Dispatcher(kKind.op, context_).join(join);
   }
 
  private:
@@ -129,14 +129,6 @@ class JoinCall {
 
   JoinPlan plan(const Region& whole) const {
     return {whole, parts_, rule_.axis(), kKind.stacked, kKind.splitting, dense_, alike_};
-  }
-
-  Status run(const JoinPlan& join, cpu::Options options) const {
-    if (join.whole.empty()) return {};
-    if (context_.backend != nullptr) return context_.backend->join(join, context_);
-    if (join.whole.dtype == DType::kString) return cpu::join_strings(kKind.op, join);
-    cpu::join(join, options);
-    return {};
   }
 
   RegionList parts_;

@@ -1,8 +1,7 @@
 #include <algorithm>
 
-#include "cpu/strings.h"
 #include "ops/convert.h"
-#include "ops/result.h"
+#include "ops/dispatch.h"
 #include "ops/rules.h"
 #include "tenon/ops/pack.h"
 
@@ -61,17 +60,6 @@ Status check_room(const Region& out, DType dtype, const Dims& least) {
                  ", or more on axes after the first");
 }
 
-Status run(const PadPlan& plan, const Scalar& padding, const Context& context,
-           cpu::Options options) {
-  if (plan.whole.empty()) return {};
-  if (context.backend != nullptr) return context.backend->pad(plan, context);
-  if (plan.whole.dtype == DType::kString) {
-    return cpu::pad_strings(kOp, plan, padding.raw<std::string_view>());
-  }
-  cpu::pad(plan, options);
-  return {};
-}
-
 }  // namespace
 
 Result<Tensor> pack_padded(ViewList inputs, const Scalar& padding, const Context& context) {
@@ -79,8 +67,8 @@ Result<Tensor> pack_padded(ViewList inputs, const Scalar& padding, const Context
   Pattern pattern;
   TENON_TRY(check_inputs(inputs.raw(), padding, context, shape, pattern));
   return make_result(kOp, Shape(shape.span()), inputs.raw()[0].dtype, context,
-                     [&](const Region& out, cpu::Options options) {
-                       return run({out, inputs.raw(), pattern}, padding, context, options);
+                     [&](const Region& out, const Dispatcher& dispatcher) {
+                       return dispatcher.pad({out, inputs.raw(), pattern}, padding);
                      });
 }
 
@@ -101,7 +89,7 @@ Result<Tensor> pack_padded(ViewList inputs, const Scalar& padding, const Context
       TENON_TRY(check_apart(kOp, plan.whole, {"inputs", i}, input));
     }
   }
-  return run(plan, padding, context, {context.executor});
+  return Dispatcher(kOp, context).pad(plan, padding);
 }
 
 }  // namespace tenon

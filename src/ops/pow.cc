@@ -1,22 +1,13 @@
 #include "tenon/ops/pow.h"
 
 #include "ops/convert.h"
-#include "ops/result.h"
+#include "ops/dispatch.h"
 #include "ops/rules.h"
 
 namespace tenon {
 namespace {
 
 using namespace detail;
-
-Status check_aligned(Argument argument, const Region& view) {
-  if ((reinterpret_cast<uintptr_t>(view.data) & (size_of(view.dtype) - 1)) == 0 || view.empty()) {
-    return {};
-  }
-  return invalid("pow: ", argument, " is misaligned for ", view.dtype,
-                 ", which needs an address that is a multiple of ", size_of(view.dtype),
-                 "; copy it first");
-}
 
 TENON_COLD Status negative_exponent(const Dims& shape, Negative negative) {
   Dims index = shape;
@@ -40,19 +31,18 @@ class PowCall {
     TENON_TRY(check_inputs());
     return make_result(
         "pow", Shape(shape_->span()), dtype_, context_,
-        [this](const Region& out, cpu::Options options) { return run(out, options); });
+        [this](const Region& out, const Dispatcher& dispatcher) { return run(out, dispatcher); });
   }
 
   [[gnu::flatten]] Status into(const Region& out) {
     TENON_TRY(check_inputs());
     TENON_TRY(check_output("pow", "out", out, context_.device));
     TENON_TRY(check_result("pow", out, dtype_, *shape_));
-    TENON_TRY(check_aligned("out", out));
     if (base_ != nullptr) TENON_TRY(check_apart_or_in_place("pow", out, "base", *base_));
     if (exponent_ != nullptr) {
       TENON_TRY(check_apart_or_in_place("pow", out, "exponent", *exponent_));
     }
-    return run(out, {context_.executor});
+    return run(out, Dispatcher("pow", context_));
   }
 
  private:
@@ -63,8 +53,6 @@ class PowCall {
     if (base_ != nullptr) TENON_TRY(check_view("pow", "base", first, context_.device));
     if (exponent_ != nullptr) TENON_TRY(check_view("pow", "exponent", last, context_.device));
     TENON_TRY(pow_dtype_rule(first.dtype, last.dtype));
-    if (base_ != nullptr) TENON_TRY(check_aligned("base", first));
-    if (exponent_ != nullptr) TENON_TRY(check_aligned("exponent", last));
     dtype_ = first.dtype;
     shape_ = &first.shape.raw();
     if (scalar_ != nullptr) {
@@ -75,27 +63,21 @@ class PowCall {
     return pow_shape_rule(first.shape.raw(), last.shape.raw(), broadcast_shape_);
   }
 
-  Status check_exponent_signs() const {
+  Status check_exponent_signs(const Dispatcher& dispatcher) const {
     if (exponent_ == nullptr) {
       const auto widened = static_cast<int64_t>(scalar_bits_ << (64 - 8 * size_of(dtype_)));
       if (widened >= 0) return {};
       return negative_exponent({}, {0, widened >> (64 - 8 * size_of(dtype_))});
     }
-    const ScanPlan plan(*exponent_);
-    const Result<Negative> negative = context_.backend != nullptr
-                                          ? context_.backend->find_negative(plan, context_)
-                                          : cpu::find_negative(plan, context_.executor);
+    const Result<Negative> negative = dispatcher.find_negative(*exponent_);
     TENON_TRY(negative);
     return negative->index < 0 ? Status() : negative_exponent(exponent_->shape.raw(), *negative);
   }
 
-  Status run(const Region& out, cpu::Options options) const {
+  Status run(const Region& out, const Dispatcher& dispatcher) const {
     if (out.empty()) return {};
-    if (traits_of(dtype_).family == Family::kSigned) TENON_TRY(check_exponent_signs());
-    const PowPlan plan(out, base_, exponent_, scalar_bits_);
-    if (context_.backend != nullptr) return context_.backend->pow(plan, context_);
-    cpu::pow(plan, options);
-    return {};
+    if (traits_of(dtype_).family == Family::kSigned) TENON_TRY(check_exponent_signs(dispatcher));
+    return dispatcher.pow(PowPlan(out, base_, exponent_, scalar_bits_));
   }
 
   const Region* base_;

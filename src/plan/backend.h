@@ -31,7 +31,7 @@ struct Backend {
   Status (*join)(const JoinPlan&, const Context&);
   Status (*pad)(const PadPlan&, const Context&);
   Status (*pow)(const PowPlan&, const Context&);
-  /// Searches aligned signed integers, and waits.
+  /// Searches signed integers, and waits.
   Result<Negative> (*find_negative)(const ScanPlan&, const Context&);
   /// Waits.
   Result<uint32_t> (*crc32c)(const ScanPlan&, const Context&);

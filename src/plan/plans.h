@@ -128,7 +128,7 @@ struct CopyPlan {
   Loop<2> loop;
 };
 
-/// Raises elements of one dtype, aligned for it. The output's strides are positive and ascending.
+/// Raises elements of one dtype, at any address. The output's strides are positive and ascending.
 struct PowPlan {
   enum Operand : size_t { kOut, kBase, kExponent };
 

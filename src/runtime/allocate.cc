@@ -1,29 +1,25 @@
 #include "runtime/allocate.h"
 
-#include <sys/mman.h>
+#include "platform/pages.h"
 
 namespace tenon::detail {
 namespace {
 
-constexpr size_t kHugePage = size_t{2} << 20;
-
-// The first touch of small pages costs several times the work of any operator here.
-Result<Tensor> allocate_on_huge_pages(const Shape& shape, DType dtype,
-                                      [[maybe_unused]] size_t bytes) {
-  Result<Tensor> tensor = Tensor::allocate(shape, dtype, kHugePage);
-#if defined(MADV_HUGEPAGE)
-  if (tensor.ok()) madvise(tensor->data(), bytes, MADV_HUGEPAGE);  // Only advice, so it may fail.
-#endif
-  return tensor;
+Result<Tensor> allocate_fresh_pages(const Shape& shape, DType dtype) {
+  void* const first = platform::map_huge_pages(*byte_size(shape, dtype));
+  if (first == nullptr) return failure(Code::kOutOfMemory, "allocate: out of memory");
+  const Tensor::Release release = [](const MutableView& elements, void* /*owner*/) {
+    platform::unmap_pages(elements.data(), static_cast<size_t>(elements.raw().bytes()));
+  };
+  return Tensor(first, dtype, shape, Device(), release, nullptr);
 }
 
 }  // namespace
 
-Result<Tensor> allocate_on_host(const Shape& shape, DType dtype,
+Result<Tensor> allocate_on_host(const Shape& shape, DType dtype, Contents contents,
                                 std::pmr::memory_resource* memory) {
   if (memory != nullptr) return Tensor::allocate(shape, dtype, *memory);
-  const size_t bytes = static_cast<size_t>(shape.numel()) * size_of(dtype);
-  if (bytes >= 2 * kHugePage) return allocate_on_huge_pages(shape, dtype, bytes);
+  if (gets_fresh_pages(shape, dtype, contents, memory)) return allocate_fresh_pages(shape, dtype);
   return Tensor::allocate(shape, dtype);
 }
 

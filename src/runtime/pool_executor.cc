@@ -1,14 +1,14 @@
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <atomic>
 #include <condition_variable>
+#include <exception>
 #include <mutex>
 #include <new>
 #include <thread>
 #include <utility>
 
+#include "platform/process.h"
 #include "tenon/thread_pool.h"
 
 namespace tenon {
@@ -28,11 +28,24 @@ class Job {
     }
   }
 
+  /// Runs tasks until none is left. The first that throws cancels those that have not started.
   void work(size_t seat) {
-    for (size_t k = 0; k < share_count_; ++k) {
-      Share& share = shares_[(seat + k) % share_count_];
-      for (size_t i = share.claim(); i < share.end; i = share.claim()) task_(state_, i);
+    try {
+      for (size_t k = 0; k < share_count_; ++k) {
+        Share& share = shares_[(seat + k) % share_count_];
+        for (size_t i = share.claim(); i < share.end; i = share.claim()) task_(state_, i);
+      }
+    } catch (...) {
+      for (size_t k = 0; k < share_count_; ++k) shares_[k].next = shares_[k].end;
+      // A cancelled thread unwinds with something that is no C++ exception, and must go on.
+      if (std::current_exception() == nullptr) throw;
+      if (!failed_.exchange(true)) exception_ = std::current_exception();
     }
+  }
+
+  /// Call it once no thread is working on the job.
+  void rethrow_failure() const {
+    if (exception_ != nullptr) std::rethrow_exception(exception_);
   }
 
   bool has_unclaimed() const {
@@ -55,6 +68,8 @@ class Job {
   void (*task_)(void*, size_t);
   void* state_;
   size_t share_count_;
+  std::atomic<bool> failed_ = false;
+  std::exception_ptr exception_;
   std::array<Share, kMostShares> shares_;
 };
 
@@ -71,7 +86,7 @@ std::unique_lock<std::mutex> acquire(std::mutex& mutex) {
 /// Where workers find jobs. Scheduled work points here and never at a job, so it may run late.
 class PoolExecutor::JobBoard {
  public:
-  bool was_forked() const { return getpid() != process_; }
+  bool was_forked() const { return process_.was_forked(); }
 
   void release() {
     if (references_.fetch_sub(1, std::memory_order_acq_rel) == 1) delete this;
@@ -140,7 +155,7 @@ class PoolExecutor::JobBoard {
     }
   }
 
-  const pid_t process_ = getpid();
+  detail::platform::ForkDetector process_;
   std::atomic<int> references_ = 1;
   std::mutex mutex_;
   std::condition_variable helper_left_;
@@ -163,7 +178,10 @@ int PoolExecutor::concurrency() const { return board_ == nullptr ? 1 : workers_ 
 
 void PoolExecutor::run(size_t count, void (*task)(void*, size_t), void* state) {
   Job job(count, task, state, static_cast<size_t>(concurrency()));
-  if (count < 2 || board_ == nullptr || board_->was_forked()) return job.work(0);
+  if (count < 2 || board_ == nullptr || board_->was_forked()) {
+    job.work(0);
+    return job.rethrow_failure();
+  }
 
   const auto wanted = static_cast<int>(std::min(count - 1, static_cast<size_t>(workers_)));
   for (int more = board_->post(job, wanted); more > 0; --more) {
@@ -173,8 +191,14 @@ void PoolExecutor::run(size_t count, void (*task)(void*, size_t), void* state) {
       board_->cancel_help();  // The caller does that share of the work instead.
     }
   }
-  job.work(0);
+  try {
+    job.work(0);
+  } catch (...) {
+    board_->withdraw(job);  // This thread was cancelled, and the job is on its stack.
+    throw;
+  }
   board_->withdraw(job);
+  job.rethrow_failure();
 }
 
 }  // namespace tenon

@@ -1,7 +1,5 @@
 #include "tenon/thread_pool.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <atomic>
 #include <functional>
@@ -11,6 +9,7 @@
 #include <thread>
 #include <vector>
 
+#include "platform/process.h"
 #include "runtime/standby.h"
 
 // Renamed, so that an application's own Eigen, of any version, cannot collide with this one.
@@ -28,10 +27,10 @@ namespace {
 class Thread {
  public:
   Thread()
-      : thread_([this] {
+      : thread_(detail::platform::start_thread_without_signals([this] {
           { const std::lock_guard wait(gate_); }
           if (loop_) loop_();
-        }) {}
+        })) {}
 
   ~Thread() {
     if (closed_) closed_.unlock();
@@ -111,7 +110,7 @@ class ThreadPool::Workers {
   detail::Burst& burst() { return burst_; }
 
   int count() const { return pool_->NumThreads(); }
-  bool was_forked() const { return getpid() != process_; }
+  bool was_forked() const { return process_.was_forked(); }
 
  private:
   explicit Workers(std::vector<std::unique_ptr<Thread>>& threads) {
@@ -122,7 +121,7 @@ class ThreadPool::Workers {
     for (Thread* thread : handed_over) thread->begin();
   }
 
-  const pid_t process_ = getpid();
+  detail::platform::ForkDetector process_;
   std::atomic<void (*)(void*)> work_;  // A third capture would make std::function allocate.
   detail::Standby standby_;
   detail::Burst burst_;

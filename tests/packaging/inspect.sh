@@ -32,15 +32,18 @@ may_include() {
 
 includes_go_one_way() {
   local public='tenon|tenon/core|tenon/ops'
-  may_include src/ops "$public|ops|plan|cpu|cpu/kernels|runtime|math"
-  may_include src/cpu "tenon|tenon/core|plan|cpu|cpu/kernels|runtime|math"
+  may_include src/ops "$public|ops|plan|runtime" 'cpu/(cpu|strings).h'
+  refuse "only dispatch.h may name a backend" --exclude='dispatch.*' --extended-regexp \
+    --recursive '\bcpu(::|/)|backend->' "$SOURCE/src/ops"
+  may_include src/cpu "tenon|tenon/core|plan|cpu|cpu/kernels|platform|math"
   may_include src/cuda "tenon|tenon/core|cuda|cuda/backend|cuda/kernels"
   may_include src/cuda/backend "tenon|tenon/core|plan|cuda/backend|cuda/kernels"
   may_include src/cuda/kernels "tenon/core|plan|cuda/kernels|math"
-  may_include src/runtime "tenon|tenon/core|runtime"
+  may_include src/runtime "tenon|tenon/core|runtime|platform"
+  may_include src/platform "tenon/core|platform"
   may_include src/plan "tenon|tenon/core|plan"
   # isa.cc defines the functions that context.h declares.
-  may_include src/cpu/kernels "tenon/core|cpu/kernels|math" tenon/context.h
+  may_include src/cpu/kernels "tenon/core|cpu/kernels|platform|math" tenon/context.h
   may_include src/math "tenon/core|math"
   may_include include/tenon/core "tenon/core"
 }

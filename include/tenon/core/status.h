@@ -17,7 +17,7 @@ enum class Code {
   kInvalidArgument,
   kUnsupported,  ///< A sound request that tenon does not serve, such as pow of complex numbers.
   kOutOfMemory,
-  kDeviceError,
+  kDeviceError,  ///< What the call ran on failed: CUDA, or the application's Executor.
 };
 
 /// One pointer wide. Success allocates nothing, and nothing here throws but `value()`.

@@ -2,7 +2,6 @@
 #if defined(__aarch64__)
 
 #include <arm_neon.h>
-#include <sys/auxv.h>
 
 #include <algorithm>
 #include <array>
@@ -10,6 +9,7 @@
 #include <utility>
 
 #include "cpu/kernels/crc.h"
+#include "platform/cpu_features.h"
 #include "tenon/core/crc_polynomial.h"
 
 #define TENON_CRC_INLINE inline __attribute__((always_inline))
@@ -63,9 +63,9 @@ uint32_t extend_without_pmull(uint32_t crc, const std::byte* from, size_t bytes)
 }  // namespace
 
 CrcKernel best_crc_kernel(size_t isa) {
-  const auto features = getauxval(AT_HWCAP);
-  if (kIsaNames[isa] == "scalar" || (features & HWCAP_CRC32) == 0) return crc_by_table;
-  return (features & HWCAP_PMULL) != 0 ? Hybrid<6, 3, 24>::extend : extend_without_pmull;
+  const platform::CpuFeatures& cpu = platform::cpu_features();
+  if (kIsaNames[isa] == "scalar" || !cpu.crc32c) return crc_by_table;
+  return cpu.clmul ? Hybrid<6, 3, 24>::extend : extend_without_pmull;
 }
 
 }  // namespace tenon::detail::cpu

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "cpu/kernels/crc.h"
+#include "platform/cpu_features.h"
 #include "tenon/core/crc_polynomial.h"
 
 #define TENON_CRC_INLINE inline __attribute__((always_inline))
@@ -61,6 +62,9 @@ TENON_CRC_INLINE Vector fold(Vector v, Vector factors, Vector next) {
 #include "cpu/kernels/crc_fold-inl.h"  // NOLINT(readability-duplicate-include)
 uint32_t extend(uint32_t crc, const std::byte* from, size_t bytes) {
   return Hybrid<4, 3, 32>::extend(crc, from, bytes);
+}
+uint32_t extend_without_clmul(uint32_t crc, const std::byte* from, size_t bytes) {
+  return ~serial(~crc, from, bytes);
 }
 }  // namespace bits128
 
@@ -133,10 +137,12 @@ HWY_POP_ATTRIBUTES
 
 CrcKernel best_crc_kernel(size_t isa) {
   const std::string_view name = kIsaNames[isa];
+  const platform::CpuFeatures& cpu = platform::cpu_features();
   if (name == "scalar") return crc_by_table;
-  if (name == "sse4" || !__builtin_cpu_supports("vpclmulqdq")) return bits128::extend;
-  if (name == "avx2" || !__builtin_cpu_supports("gfni")) return bits256::extend;
-  return __builtin_cpu_is("intel") ? bits512::extend_on_intel : bits512::extend_mapped;
+  if (!cpu.clmul) return bits128::extend_without_clmul;
+  if (name == "sse4" || !cpu.wide_clmul) return bits128::extend;
+  if (name == "avx2" || !cpu.gfni) return bits256::extend;
+  return cpu.is_intel ? bits512::extend_on_intel : bits512::extend_mapped;
 }
 
 }  // namespace tenon::detail::cpu

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "platform/cpu_features.h"
 #include "tenon/context.h"
 
 namespace tenon {
@@ -14,14 +15,8 @@ using namespace detail::cpu;
 /// The first of kIsaNames that this CPU runs. It runs all later ones too.
 size_t best_isa() {
 #if defined(__x86_64__)
-  __builtin_cpu_init();  // For calls made during static initialisation.
-  const bool sse4 = __builtin_cpu_supports("sse4.2") && __builtin_cpu_supports("pclmul");
-  // Every CPU with these also has F16C.
-  const bool avx2 = sse4 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
-                    __builtin_cpu_supports("bmi2");
-  const bool avx512 = avx2 && __builtin_cpu_supports("avx512vl") &&
-                      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
-  return avx512 ? 0 : avx2 ? 1 : sse4 ? 2 : 3;
+  const platform::CpuFeatures& cpu = platform::cpu_features();
+  return cpu.avx512 ? 0 : cpu.avx2 ? 1 : cpu.sse4 ? 2 : 3;
 #else
   return 0;
 #endif

@@ -1,4 +1,4 @@
-// The dense kernels of pow. They need the default float modes and aligned elements.
+// The dense kernels of pow. They need the default float modes, and accept any address.
 #pragma once
 
 #include <cstddef>

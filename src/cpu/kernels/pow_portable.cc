@@ -10,7 +10,12 @@ namespace {
 
 template <class Working, class Stored>
 Working read(PowInput input, size_t i) {
-  if (input.data != nullptr) return static_cast<Working>(static_cast<const Stored*>(input.data)[i]);
+  if (input.data != nullptr) {
+    Stored element;
+    std::memcpy(&element, static_cast<const std::byte*>(input.data) + i * sizeof element,
+                sizeof element);
+    return static_cast<Working>(element);
+  }
   Working value;
   std::memcpy(&value, &input.repeated, sizeof value);
   return value;
@@ -28,8 +33,8 @@ template <class Working>
 template <class Stored, class Working = Stored>
 void pow_each(const PowOutput& out, PowInput base, PowInput exponent) {
   for (size_t i = 0; i < out.count; ++i) {
-    static_cast<Stored*>(out.data)[i] =
-        Stored(power(read<Working, Stored>(base, i), read<Working, Stored>(exponent, i)));
+    const Stored result(power(read<Working, Stored>(base, i), read<Working, Stored>(exponent, i)));
+    std::memcpy(static_cast<std::byte*>(out.data) + i * sizeof result, &result, sizeof result);
   }
 }
 

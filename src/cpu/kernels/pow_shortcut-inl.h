@@ -58,7 +58,7 @@ HWY_INLINE bool try_unguarded(T* out, const T* in) {
   // Any finite limit serves an inverse square, whose correction can overflow to either infinity.
   if (!AllTrue(d, Abs(BitCast(d, largest)) < Set(d, Format<T>::kLargestSquareToCube))) return false;
 #pragma GCC unroll 4
-  for (size_t k = 0; k < 4; ++k) Store(results[k], d, out + k * Lanes(d));
+  for (size_t k = 0; k < 4; ++k) StoreU(results[k], d, out + k * Lanes(d));
   return true;
 }
 
@@ -69,7 +69,9 @@ HWY_NOINLINE void pow_shortcut(T* out, Source<T> x, size_t count, Stores stores)
   // These are bound by stores, so it pays to align them.
   size_t i = std::min(count, (0 - reinterpret_cast<uintptr_t>(out)) / sizeof(T) % kStep);
   if (i > 0) store_first(shortcut<kShortcut>(d, x.first(i)), d, out, i);
-  for (; stores == Stores::kStreamed && i + kStep <= count; i += kStep) {
+  const bool streams =
+      stores == Stores::kStreamed && reinterpret_cast<uintptr_t>(out) % sizeof(T) == 0;
+  for (; streams && i + kStep <= count; i += kStep) {
     Stream(shortcut<kShortcut>(d, x[i]), d, out + i);
   }
   for (; i + kStep <= count; i += kStep) {
@@ -81,7 +83,7 @@ HWY_NOINLINE void pow_shortcut(T* out, Source<T> x, size_t count, Stores stores)
         i += 4 * kStep;
       }
     }
-    Store(shortcut<kShortcut>(d, x[i]), d, out + i);
+    StoreU(shortcut<kShortcut>(d, x[i]), d, out + i);
   }
   if (i < count) {
     store_first(shortcut<kShortcut>(d, x.from(i).first(count - i)), d, out + i, count - i);

@@ -6,6 +6,8 @@
 #include <hwy/base.h>
 #include <immintrin.h>
 
+#include "platform/cpu_features.h"
+
 namespace tenon::detail::cpu {
 namespace {
 
@@ -62,7 +64,7 @@ HWY_POP_ATTRIBUTES
 const ShuffleKernels* masked_shuffles() {
   static_assert(kIsaNames[0] == "avx512");
   const bool usable =
-      chosen_isa.load(std::memory_order_relaxed) == 0 && __builtin_cpu_supports("avx512vbmi");
+      chosen_isa.load(std::memory_order_relaxed) == 0 && platform::cpu_features().vbmi;
   return usable ? &kShuffles : nullptr;
 }
 

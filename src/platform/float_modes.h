@@ -4,11 +4,13 @@
 #include <cfenv>
 #include <cstdint>
 
+#include "tenon/core/macros.h"
+
 #if defined(__x86_64__)
 #include <xmmintrin.h>
 #endif
 
-namespace tenon::detail::cpu {
+namespace tenon::detail::platform {
 
 /// The arithmetic must be behind a call, or the compiler may move it out of the scope.
 class DefaultFloatModes {
@@ -58,4 +60,4 @@ class DefaultFloatModes {
 #endif
 };
 
-}  // namespace tenon::detail::cpu
+}  // namespace tenon::detail::platform

@@ -1,0 +1,155 @@
+// Hands an operator's plan to the backend that the Context names. No other file in src/ops knows
+// what backends there are.
+//
+// A device is reached through its table of functions. The CPU is called directly, so that a static
+// link keeps only the operators that the program uses.
+#pragma once
+
+#include <cstring>
+#include <string_view>
+
+#include "cpu/cpu.h"
+#include "cpu/strings.h"
+#include "plan/backend.h"
+#include "runtime/allocate.h"
+#include "tenon/core/scalar.h"
+
+namespace tenon::detail {
+
+TENON_COLD Status check_unusual_context(const char* op, const Context& context);
+
+/// Every operator starts with this.
+inline Status check_context(const char* op, const Context& context) {
+  if (context.backend != nullptr || (context.device == Device() && cpu::isa_is_chosen())) return {};
+  return check_unusual_context(op, context);
+}
+
+/// For raw bytes, which are always in host memory. It needs no check_context.
+inline uint32_t extend_crc_on_host(uint32_t crc, const void* data, size_t bytes) {
+  return cpu::crc_extend(crc, data, bytes);
+}
+
+/// Describes the exception that is being handled.
+TENON_COLD Status status_of_exception(const char* op);
+
+/// Runs the checked plans of one call. `op` starts its messages.
+class Dispatcher {
+ public:
+  Dispatcher(const char* op, const Context& context, bool fresh_output = false)
+      : op_(op), context_(context), fresh_output_(fresh_output) {}
+
+  /// `pattern` is `value` as the dtype of `out`. Only strings need `value` itself.
+  Status fill(const Region& out, const Scalar& value, const Pattern& pattern) const {
+    if (out.empty()) return {};
+    const FillPlan plan(out, pattern);
+    if (on_device()) return context_.backend->fill(plan, context_);
+    if (out.dtype != DType::kString) return on_cpu([&] { cpu::fill(plan, options()); });
+    return on_cpu([&] { cpu::fill_strings(plan, value.raw<std::string_view>()); });
+  }
+
+  /// Fills `out` with the one element of `value`, which has its dtype.
+  Status fill(const Region& out, const Region& value) const {
+    if (on_device() || value.dtype == DType::kString) {
+      // A value on a device cannot be read here, so it is copied from where it is.
+      return copy(out, Region(value.data, value.dtype, out.shape, value.device, Strides{}));
+    }
+    if (out.empty()) return {};
+    const FillPlan plan(out, load_pattern(value.data, value.element_size()));
+    return on_cpu([&] { cpu::fill(plan, options()); });
+  }
+
+  Status copy(const Region& out, const Region& input) const {
+    if (out.empty()) return {};
+    const CopyPlan plan(out, input);
+    if (on_device()) {
+      const Backend& device = *context_.backend;
+      if (input.device == Device()) return device.transfer(plan, Transfer::kUpload, context_);
+      if (out.device == Device()) return device.transfer(plan, Transfer::kDownload, context_);
+      return device.copy(plan, context_);
+    }
+    if (out.dtype == DType::kString) return on_cpu([&] { cpu::copy_strings(plan); });
+    return on_cpu([&] { cpu::copy(plan, options()); });
+  }
+
+  Status join(const JoinPlan& plan) const {
+    if (plan.whole.empty()) return {};
+    if (on_device()) return context_.backend->join(plan, context_);
+    if (plan.whole.dtype == DType::kString) return on_cpu([&] { cpu::join_strings(plan); });
+    return on_cpu([&] { cpu::join(plan, options()); });
+  }
+
+  Status pad(const PadPlan& plan, const Scalar& padding) const {
+    if (plan.whole.empty()) return {};
+    if (on_device()) return context_.backend->pad(plan, context_);
+    if (plan.whole.dtype != DType::kString) return on_cpu([&] { cpu::pad(plan, options()); });
+    return on_cpu([&] { cpu::pad_strings(plan, padding.raw<std::string_view>()); });
+  }
+
+  Status pow(const PowPlan& plan) const {
+    if (on_device()) return context_.backend->pow(plan, context_);
+    return on_cpu([&] { cpu::pow(plan, options()); });
+  }
+
+  Result<Negative> find_negative(const Region& input) const {
+    const ScanPlan plan(input);
+    if (on_device()) return context_.backend->find_negative(plan, context_);
+    Negative found;
+    TENON_TRY(on_cpu([&] { found = cpu::find_negative(plan, context_.executor); }));
+    return found;
+  }
+
+  Result<uint32_t> crc32c(const Region& input) const {
+    const ScanPlan plan(input);
+    if (on_device()) return context_.backend->crc32c(plan, context_);
+    if (input.dtype == DType::kString) return cpu::crc32c_of_strings(plan);
+    uint32_t crc = 0;
+    TENON_TRY(on_cpu([&] { crc = cpu::crc32c(plan, context_.executor); }));
+    return crc;
+  }
+
+  Status crc32c_into(const Region& out, const Region& input) const {
+    if (on_device()) return context_.backend->crc32c_into(out.data, ScanPlan(input), context_);
+    const Result<uint32_t> crc = crc32c(input);
+    TENON_TRY(crc);
+    std::memcpy(out.data, &*crc, sizeof(uint32_t));
+    return {};
+  }
+
+ private:
+  bool on_device() const { return context_.backend != nullptr; }
+  cpu::Options options() const { return {context_.executor, fresh_output_}; }
+
+  // The application's executor can throw, and so can allocating a string.
+  template <class Work>
+  Status on_cpu(Work work) const {
+    try {
+      work();
+      return {};
+    } catch (...) {
+      return status_of_exception(op_);
+    }
+  }
+
+  const char* op_;
+  const Context& context_;
+  bool fresh_output_;
+};
+
+/// On the context's device.
+Result<Tensor> allocate_result(const char* op, const Shape& shape, DType dtype, Contents contents,
+                               const Context& context);
+
+/// Allocates a result, and has write(const Region&, const Dispatcher&) set every element.
+template <class Write>
+Result<Tensor> make_result(const char* op, const Shape& shape, DType dtype, const Context& context,
+                           Write write) {
+  Result<Tensor> result = allocate_result(op, shape, dtype, Contents::kWrittenInFull, context);
+  if (result.ok()) {
+    const bool fresh = gets_fresh_pages(shape, dtype, Contents::kWrittenInFull, context.memory);
+    Status status = write(result->raw(), Dispatcher(op, context, fresh));
+    if (!status.ok()) result = std::move(status);
+  }
+  return result;
+}
+
+}  // namespace tenon::detail

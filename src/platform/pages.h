@@ -1,0 +1,16 @@
+// Memory straight from the operating system.
+#pragma once
+
+#include <cstddef>
+
+#include "tenon/core/macros.h"
+
+namespace tenon::detail::platform {
+
+/// Maps memory of its own, and asks for huge pages for it. Null if there is not enough.
+void* map_huge_pages(size_t bytes);
+
+/// Takes what map_huge_pages gave, and the same size.
+void unmap_pages(void* first, size_t bytes);
+
+}  // namespace tenon::detail::platform

@@ -34,7 +34,9 @@ add_library(tenon
   ops/pack_padded.cc
   ops/pow.cc
   ops/rules.cc
+  plan/list_overlap.cc
   plan/overlap.cc
+  plan/sums.cc
   platform/caches.cc
   platform/cpu_features.cc
   platform/pages.cc

@@ -25,6 +25,7 @@ function(tenon_add_test name)
   tenon_register_test(${name} ${name})
 endfunction()
 
+add_subdirectory(compile_errors)
 add_subdirectory(cuda)
 add_subdirectory(docs)
 add_subdirectory(interop)
@@ -37,9 +38,9 @@ tenon_test_options(tenon_test_support)
 target_compile_options(tenon_test_support PRIVATE -O1)
 
 tenon_test_program(tenon_tests
-  batches_test.cc core_test.cc crc32c_test.cc fill_test.cc infer_test.cc layouts_test.cc
-  pack_test.cc pow_accuracy_test.cc pow_test.cc properties_test.cc refusals_test.cc runtime_test.cc
-  view_test.cc support/suite.cc)
+  batches_test.cc core_test.cc crc32c_test.cc fill_test.cc host_test.cc infer_test.cc
+  layouts_test.cc lifetime_test.cc overlap_test.cc pack_test.cc pow_accuracy_test.cc pow_test.cc properties_test.cc
+  refusals_test.cc runtime_test.cc view_test.cc support/suite.cc)
 target_link_libraries(tenon_tests PRIVATE tenon_test_support tenon_cuda_backends Threads::Threads)
 target_compile_options(tenon_tests PRIVATE -O0)
 target_precompile_headers(tenon_tests PRIVATE support/suite.h)
@@ -73,9 +74,9 @@ tenon_test_group(host_launcher "*/host_launcher")
 tenon_test_group(mpfr "PowAccuracy.*")
 tenon_test_group(guard_pages "GuardPages/*")
 tenon_test_group(large "Large.*:Streaming.*")
-tenon_test_group(threads "Threads.*:Executors.*:PowOnWorkers.*")
+tenon_test_group(threads "Threads.*:Executors.*:PowOnWorkers.*:Gaps.*")
 tenon_test_group(layouts "Layouts.*" LABEL quick)
-tenon_test_group(properties "Properties.*")
+tenon_test_group(properties "Properties.*:Overlap.*")
 tenon_test_group(operators "*/*" LABEL quick)
 tenon_test_group(bad_isa_variable "BadIsaVariable.*" LABEL quick ENVIRONMENT TENON_ISA=abacus)
 tenon_test_group(isa_variable "IsaVariable.*" LABEL quick ENVIRONMENT TENON_ISA=scalar)

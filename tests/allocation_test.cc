@@ -2,6 +2,7 @@
 // replacing operator new hides mismatched deletes from AddressSanitizer.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <atomic>
 #include <fstream>
 
@@ -55,6 +56,25 @@ TEST(Allocation, ManyInputsAndFloatPowMakeNone) {
     return pow_into(*other.permute({1, 0}), batch, rows[0]);
   });
   EXPECT_EQ(use.requests, 0);
+}
+
+TEST(Allocation, OnlyALongUnorderedListOfOutputsMakesOne) {
+  Tensor matrix = *empty({3, 5000}, kInt16);
+  const Tensor input = *full({5000, 3}, 1, kInt16);
+  std::vector<MutableView> columns(5000);
+  for (size_t i = 0; i < columns.size(); ++i)
+    columns[i] = *matrix.select(1, static_cast<int64_t>(i));
+  const Work unpack = [&] { return unpack_into(columns, *input.slice(0, 0, std::ssize(columns))); };
+  EXPECT_EQ(use_of(unpack).requests, 0);
+  std::ranges::reverse(columns);
+  EXPECT_EQ(use_of(unpack).requests, 0);
+  std::swap(columns[3], columns[200]);
+  EXPECT_EQ(use_of(unpack).requests, 1);
+  Code starved = Code::kOk;
+  watch_heap([&] { starved = unpack().code(); }, {0});
+  EXPECT_EQ(starved, Code::kOutOfMemory);
+  columns.resize(256);
+  EXPECT_EQ(use_of(unpack).requests, 0);
 }
 
 using Make = std::function<Result<Tensor>(const Context&)>;

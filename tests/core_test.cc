@@ -103,6 +103,12 @@ TEST(DType, MatchesTheCppTypes) {
   expect(0UL, kUInt64, "uint64");
   expect(float8_e4m3fn(), kFloat8E4M3FN, "float8_e4m3fn");
   expect(float8_e5m2(), kFloat8E5M2, "float8_e5m2");
+  expect(float8_e3m4(), kFloat8E3M4, "float8_e3m4");
+  expect(float8_e4m3(), kFloat8E4M3, "float8_e4m3");
+  expect(float8_e4m3b11fnuz(), kFloat8E4M3B11FNUZ, "float8_e4m3b11fnuz");
+  expect(float8_e4m3fnuz(), kFloat8E4M3FNUZ, "float8_e4m3fnuz");
+  expect(float8_e5m2fnuz(), kFloat8E5M2FNUZ, "float8_e5m2fnuz");
+  expect(float8_e8m0fnu(), kFloat8E8M0FNU, "float8_e8m0fnu");
   expect(float16(), kFloat16, "float16");
   expect(bfloat16(), kBFloat16, "bfloat16");
   expect(0.0F, kFloat32, "float32");
@@ -121,6 +127,7 @@ TEST(DType, MatchesTheCppTypes) {
 template <class T>
 void check_small_float(int mantissa_bits, int bias, unsigned first_not_finite) {
   using Bits = decltype(T::bits);
+  constexpr unsigned kSign = 1U << (8 * sizeof(T) - 1);
   const auto value_of = [&](unsigned bits) {
     const unsigned octave = bits >> mantissa_bits;
     const double fraction = std::ldexp(bits - (octave << mantissa_bits), -mantissa_bits);
@@ -131,7 +138,8 @@ void check_small_float(int mantissa_bits, int bias, unsigned first_not_finite) {
     const double value = value_of(bits);
     const double tie = (value + value_of(bits + 1)) / 2;
     ASSERT_TRUE(static_cast<float>(T::from_bits(static_cast<Bits>(bits))) == value &&
-                T(value).bits == bits && T(-value).bits == (bits | 1U << (8 * sizeof(T) - 1)) &&
+                T(value).bits == bits &&
+                T(-value).bits == (bits == 0 && first_not_finite == kSign ? 0 : bits | kSign) &&
                 T(std::nextafter(tie, 0)).bits == bits && T(tie).bits == bits + bits % 2 &&
                 T(std::nextafter(tie, INFINITY)).bits == bits + 1)
         << dtype_of<T> << " " << bits;
@@ -146,7 +154,23 @@ TEST(SmallFloat, RoundsToNearestEven) {
   check_small_float<bfloat16>(7, 127, 0x7f80);
   check_small_float<float8_e5m2>(2, 15, 0x7c);
   check_small_float<float8_e4m3fn>(3, 7, 0x7f);
+  check_small_float<float8_e3m4>(4, 3, 0x70);
+  check_small_float<float8_e4m3>(3, 7, 0x78);
+  check_small_float<float8_e4m3b11fnuz>(3, 11, 0x80);
+  check_small_float<float8_e4m3fnuz>(3, 8, 0x80);
+  check_small_float<float8_e5m2fnuz>(2, 16, 0x80);
   EXPECT_EQ(static_cast<float>(float16(-INFINITY)), -INFINITY);
+}
+
+TEST(SmallFloat, OfAnExponentAloneIsAPowerOfTwo) {
+  for (int bits = 0; bits < 255; ++bits) {
+    const double value = std::ldexp(1, bits - 127);
+    EXPECT_EQ(static_cast<float>(float8_e8m0fnu::from_bits(static_cast<uint8_t>(bits))), value);
+    EXPECT_EQ(float8_e8m0fnu(std::nextafter(1.5 * value, 0)).bits, bits);
+    EXPECT_EQ(float8_e8m0fnu(1.5 * value).bits, bits + 1);
+  }
+  EXPECT_EQ(float8_e8m0fnu(1e-300).bits, 0);
+  for (const double lacking : {0.0, -1.0, HUGE_VAL}) EXPECT_EQ(float8_e8m0fnu(lacking).bits, 255);
 }
 
 TEST(Shape, DescribesItself) {
@@ -169,7 +193,7 @@ TEST(Shape, IsRefusedWhenItCannotExist) {
   EXPECT_TRUE(fails(bytes({1LL << 32, 1LL << 32}), {"byte_size", "too many"}));
   EXPECT_TRUE(fails(bytes(Sizes(9, 1)), {"byte_size", "rank 9", "8"}));
   EXPECT_TRUE(fails(byte_size(1LL << 61, kFloat32), {"byte_size", "float32", "bytes"}));
-  EXPECT_TRUE(fails(byte_size(1, static_cast<DType>(21)), {"byte_size", "dtype"}));
+  EXPECT_TRUE(fails(byte_size(1, detail::kNoDType), {"byte_size", "dtype"}));
 }
 
 TEST(Shape, Broadcasts) {

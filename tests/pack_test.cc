@@ -7,6 +7,20 @@ namespace {
 
 using enum DType;
 
+TEST_P(Pack, TakesManagedMemoryInAnyContext) {
+  const auto managed = [](const MutableView& view) {
+    return MutableView(view.data(), view.dtype(), view.shape(), {Device::kManaged});
+  };
+  const MutableView row = memory().dense(6, kInt16);
+  const MutableView other = memory().dense(6, kInt16);
+  EXPECT_TRUE(packs(managed(memory().dense({2, 6}, kInt16)), {managed(row), other}, 0));
+  EXPECT_TRUE(copies(managed(row), other));
+  EXPECT_TRUE(copies(row, managed(other)));
+  EXPECT_TRUE(checksums(managed(row)));
+  EXPECT_TRUE(fills(managed(row)));
+  EXPECT_TRUE(refuses(copy_into(*row.flip(0), managed(row), context), {"copy", "overlap"}));
+}
+
 TEST_P(Pack, CountsANegativeAxisInTheResult) {
   const std::vector<View> rows{memory().of({1, 2, 3}), memory().of({4, 5, 6})};
   EXPECT_TRUE(gives(pack(rows, -1, context), {3, 2}, {1, 4, 2, 5, 3, 6}));

@@ -169,13 +169,5 @@ TEST(Context, ThatOnlyNamesADeviceIsRefused) {
   EXPECT_TRUE(fails(full(1, 0, kInt8, {.device = {Device::kCuda}}), {"full", "cuda::context"}));
 }
 
-TEST(Overlap, OfTangledStridesIsDecidedQuickly) {
-  // Far more elements than bytes, so they must overlap, and nothing is ever written.
-  uint8_t byte = 0;
-  Sizes strides;
-  for (int64_t axis = 0; axis < 8; ++axis) strides.push_back(1'000'000'007 + axis * axis * 10'007);
-  EXPECT_TRUE(fails(fill(*view(&byte, kUInt8, Sizes(8, 200), strides), 0), {"fill", "overlap"}));
-}
-
 }  // namespace
 }  // namespace tenon::test

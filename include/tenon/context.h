@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <memory_resource>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -44,8 +45,16 @@ struct Context {
   const detail::Backend* backend = nullptr;
 };
 
+namespace detail {
+TENON_API std::span<const std::string_view> supported_isa_names();
+}
+
 /// The instruction sets that this CPU can run, best first. "scalar" is always last.
-TENON_API std::vector<std::string_view> supported_isas();
+inline std::vector<std::string_view> supported_isas() {
+  // Made here, because a debug mode of the standard library changes the layout of a vector.
+  const std::span<const std::string_view> names = detail::supported_isa_names();
+  return {names.begin(), names.end()};
+}
 
 /// The one in use. Empty while TENON_ISA names one that is unknown or unsupported.
 TENON_API std::string_view active_isa();

@@ -38,8 +38,11 @@ struct DLPackCode {
 
 // Bool and float8 are numbers here because older headers have no names for them.
 // clang-format off
-inline constexpr std::array<DLPackCode, 17> kDLPackCodes{{
-    {DType::kBool, 6}, {DType::kFloat8E4M3FN, 10}, {DType::kFloat8E5M2, 12},
+inline constexpr std::array<DLPackCode, 23> kDLPackCodes{{
+    {DType::kBool, 6},
+    {DType::kFloat8E3M4, 7}, {DType::kFloat8E4M3, 8}, {DType::kFloat8E4M3B11FNUZ, 9},
+    {DType::kFloat8E4M3FN, 10}, {DType::kFloat8E4M3FNUZ, 11}, {DType::kFloat8E5M2, 12},
+    {DType::kFloat8E5M2FNUZ, 13}, {DType::kFloat8E8M0FNU, 14},
     {DType::kInt8, kDLInt}, {DType::kInt16, kDLInt},
     {DType::kInt32, kDLInt}, {DType::kInt64, kDLInt},
     {DType::kUInt8, kDLUInt}, {DType::kUInt16, kDLUInt},
@@ -68,9 +71,15 @@ inline Result<DLDataType> export_dtype(DType wanted) {
 inline Result<Device> import_device(const DLDevice& device) {
   // A newer producer may send a value that this header's enum cannot hold.
   const auto type = std::bit_cast<int32_t>(device.device_type);
-  if (type == kDLCPU || type == kDLCUDAHost) return Device();
-  if (type == kDLCUDA || type == kDLCUDAManaged) return Device{Device::kCuda, device.device_id};
+  if (type == kDLCPU || type == kDLCUDAHost || type == kDLROCMHost) return Device();
+  if (type == kDLCUDAManaged) return Device{Device::kManaged};
+  if (type == kDLCUDA) return Device{Device::kCuda, device.device_id};
   return unsupported("from_dlpack: device type ", type, " is neither the CPU nor CUDA");
+}
+
+inline DLDevice export_device(Device device) {
+  if (device.kind == Device::kCuda) return {kDLCUDA, device.index};
+  return {device.kind == Device::kManaged ? kDLCUDAManaged : kDLCPU, 0};
 }
 
 inline Result<MutableView> import_view(const DLTensor& tensor) {
@@ -124,14 +133,13 @@ Result<DLPackPtr<Managed>> export_region(const Region& region, Tensor* owner) {
 
   exported->shape = region.shape.raw().sizes;
   exported->strides = region.strides;
-  exported->managed.dl_tensor = {
-      .data = region.data,
-      .device = {region.device.kind == Device::kCuda ? kDLCUDA : kDLCPU, region.device.index},
-      .ndim = region.rank(),
-      .dtype = *dtype,
-      .shape = exported->shape.values,
-      .strides = exported->strides.values,
-      .byte_offset = 0};
+  exported->managed.dl_tensor = {.data = region.empty() ? nullptr : region.data,
+                                 .device = export_device(region.device),
+                                 .ndim = region.rank(),
+                                 .dtype = *dtype,
+                                 .shape = exported->shape.values,
+                                 .strides = exported->strides.values,
+                                 .byte_offset = 0};
   exported->managed.manager_ctx = exported;
   exported->managed.deleter = [](Managed* self) {
     delete static_cast<Exported<Managed>*>(self->manager_ctx);

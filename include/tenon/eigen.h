@@ -107,7 +107,8 @@ Region eigen_region(T& tensor) {
 template <class T>
 Result<T*> eigen_elements(const Region& region, int rank) {
   if (!region.valid) return region.refusal("to_eigen: the view's ");
-  if (region.device != Device()) return invalid("to_eigen: the data is on ", region.device);
+  if (!region.device.is_usable_from(Device()))
+    return invalid("to_eigen: the data is on ", region.device);
   if (region.dtype != dtype_of<T>) {
     return invalid("to_eigen: asked for ", dtype_of<T>, ", but the dtype is ", region.dtype);
   }

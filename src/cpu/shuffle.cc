@@ -6,6 +6,7 @@
 
 #include "cpu/kernels/move.h"
 #include "cpu/parallel.h"
+#include "platform/sanitizers.h"
 
 namespace tenon::detail::cpu {
 namespace {
@@ -44,6 +45,7 @@ struct Window {
     const auto [to, from] = axis.stride;
     Window wider = *this;
     wider.cells *= count;
+    wider.has_gaps |= std::abs(from) > high - low;
     wider.end += (count - 1) * to;
     (from < 0 ? wider.low : wider.high) += (count - 1) * from;
     for (int64_t done = 1; done < count; done *= 2) wider.written |= wider.written << done * to;
@@ -64,6 +66,7 @@ struct Window {
   int64_t low = 0;  // and its source within [low, high).
   int64_t high;
   uint64_t written;
+  bool has_gaps = false;  // In the source, here or on the way to the next window.
 };
 
 /// Extends the first `end` picks over `count` indices of an axis. Returns their new end.
@@ -108,6 +111,7 @@ bool try_shuffle(const CopyPlan& plan, int64_t uses, CopyMethod& method, Shuffle
   const Axis& axis = loop.axes[along];
   const auto [to, from] = axis.stride;
   const Window vector = pixel.along(axis, group);
+  if (platform::kLoadsAreWatched && vector.has_gaps) return false;
   const int64_t loads = divide_up(vector.high - vector.low, width);
   // A cell whose size is no power of two takes two moves, and a masked step has more overhead.
   const int64_t moves =

@@ -14,10 +14,11 @@ Status check_unusual_view(const char* op, Argument argument, const Region& view,
   if (view.dtype == DType::kString && device != Device()) {
     return unsupported(op, ": ", argument, " holds strings, which only the CPU supports");
   }
-  if (view.device != device) {
+  if (!view.device.is_usable_from(device)) {
     return invalid(op, ": ", argument, " is on ", view.device, ", but must be on ", device);
   }
-  if (!view.empty() && reinterpret_cast<uintptr_t>(view.data) % alignof(std::string) != 0) {
+  if (view.dtype == DType::kString && !view.empty() &&
+      reinterpret_cast<uintptr_t>(view.data) % alignof(std::string) != 0) {
     return invalid(op, ": ", argument, " is misaligned for ", view.dtype);
   }
   return {};

@@ -50,7 +50,8 @@ inline Status check_result(const char* op, const Region& out, DType dtype, const
 
 inline Status check_apart(const char* op, const Region& out, Argument argument,
                           const Region& input) {
-  if (may_overlap(out, input) && out.device == input.device) {
+  if (may_overlap(out, input) &&
+      (out.device.is_usable_from(input.device) || input.device.is_usable_from(out.device))) {
     return overlapping(op, "out", argument);
   }
   return {};

@@ -74,13 +74,13 @@ struct Conversion {
     const FloatFormat format = traits_of(dtype).format;
     const Real number = real_part(part);
     bits = format.pack(number);
-    const bool overflowed = (bits & ~format.sign_bit()) == format.overflow();
-    if (!overflowed || number.kind == Real::kNan) return {};
-    if (number.kind == Real::kInfinite && format.has_infinity) return {};
+    if (format.unpack(bits).kind == number.kind) return {};
+    if (format.specials == Specials::kFnu)
+      return refuse("holds powers of two from 2^-127 to 2^127");
     const auto largest =
         std::bit_cast<double>(kFloat64Format.pack(format.unpack(format.overflow() - 1)));
     return refuse("holds magnitudes up to ", largest,
-                  format.has_infinity ? "" : " and has no infinity");
+                  format.has_infinity() ? "" : " and has no infinity");
   }
 
   const char* op;

@@ -1,34 +1,16 @@
 #include "tenon/ops/pack.h"
 
 #include <algorithm>
-#include <array>
+#include <optional>
 
 #include "ops/dispatch.h"
 #include "ops/rules.h"
+#include "plan/list_overlap.h"
 
 namespace tenon {
 namespace {
 
 using namespace detail;
-
-// Outputs are compared in pairs, so only a list this short is checked for overlap within itself.
-constexpr size_t kMostOutputsCompared = 32;
-
-/// Whether no two of a few valid regions' spans meet: a quick first test.
-bool are_far_apart(RegionList regions) {
-  std::array<Span, kMostOutputsCompared> spans;
-  Span hull{UINTPTR_MAX, 0};
-  bool apart = true;
-  for (size_t i = 0; i < regions.size(); ++i) {
-    const Span span = spans[i] = span_of(regions[i]);
-    // Regions that come in order, up or down, need no more than this.
-    if (span.meets(hull)) {
-      for (size_t j = 0; j < i; ++j) apart &= !span.meets(spans[j]);
-    }
-    hull = {std::min(hull.begin, span.begin), std::max(hull.end, span.end)};
-  }
-  return apart;
-}
 
 /// One call of pack, concat, unpack or split.
 template <const JoinKind& kKind>
@@ -82,6 +64,7 @@ class JoinCall {
     int64_t length = rule_.length();
     bool ragged = false;
     bool near = whole != nullptr && spans_meet(model, *whole);
+    if (kKind.splitting) add_output(model);
     size_t i = first + 1;
     for (; i < parts.size() && is_like(parts[i], model, axis); ++i) {
       const int64_t size = kKind.stacked ? 1 : parts[i].size(axis);
@@ -89,11 +72,20 @@ class JoinCall {
       length += size;
       ragged |= !kKind.stacked && size != model.size(axis);
       if (whole != nullptr && spans_meet(parts[i], *whole)) near = true;
+      if (kKind.splitting) add_output(parts[i]);
     }
     rule_.skip_to(i, length);
     alike_ &= !ragged;
     near_whole_ |= near;
     return i;
+  }
+
+  // Outputs that come in order of address, up or down, need no further check.
+  void add_output(const Region& out) {
+    if (out.empty()) return;
+    const Span span = span_of(out);
+    outputs_may_meet_ |= span.meets(outputs_);
+    outputs_ = {std::min(outputs_.begin, span.begin), std::max(outputs_.end, span.end)};
   }
 
   Status check_split(const Region& input) const {
@@ -104,15 +96,15 @@ class JoinCall {
       return invalid(kKind.op, ": input has shape ", input.shape, ", but the ", parts_.size(),
                      " outs make up ", rule_.dims());
     }
-    if (parts_.size() > kMostOutputsCompared || are_far_apart(parts_)) return {};
-    for (size_t i = 1; i < parts_.size(); ++i) {
-      for (size_t j = 0; j < i; ++j) {
-        if (may_overlap(parts_[i], parts_[j])) {
-          return overlapping(kKind.op, {kKind.parts, i}, {kKind.parts, j});
-        }
-      }
-    }
-    return {};
+    return outputs_may_meet_ ? check_outputs_apart() : Status();
+  }
+
+  [[gnu::noinline]] Status check_outputs_apart() const {
+    std::optional<OverlappingPair> pair;
+    TENON_TRY(catch_bad_alloc(
+        kKind.op, [&] { pair = find_overlap(parts_, kKind.stacked ? -1 : rule_.axis()); }));
+    if (!pair) return {};
+    return overlapping(kKind.op, {kKind.parts, pair->later}, {kKind.parts, pair->earlier});
   }
 
   // A part may overlap the whole only by sitting exactly in its own place.
@@ -137,6 +129,8 @@ class JoinCall {
   bool dense_ = true;
   bool alike_ = false;
   bool near_whole_ = false;
+  bool outputs_may_meet_ = false;
+  Span outputs_{UINTPTR_MAX, 0};  // From the lowest byte of any to the highest.
 };
 
 }  // namespace

@@ -1,5 +1,5 @@
-// Whether writing one region could change another. Exact overlap is NP-hard, so a search with a
-// budget decides the layouts that people use, and what it cannot decide counts as overlapping.
+// Whether writing one region could change another. The answer is exact for slices of one buffer.
+// For strides too tangled to decide, it is yes.
 #pragma once
 
 #include <algorithm>
@@ -30,6 +30,7 @@ inline Span span_of(const Region& region) {
 /// A quick first test of two valid regions.
 inline bool spans_meet(const Region& a, const Region& b) { return span_of(a).meets(span_of(b)); }
 
+/// For two valid regions whose spans meet.
 bool elements_may_meet(const Region& a, const Region& b);
 
 /// Whether two valid regions may share a byte.

@@ -44,7 +44,7 @@ class Input {
   Sizes sizes() { return numbers(byte() % (kMaxRank + 2U)); }
 
   /// Including one that does not exist.
-  DType dtype() { return static_cast<DType>(byte() % (static_cast<int>(DType::kString) + 2)); }
+  DType dtype() { return static_cast<DType>(byte() % (static_cast<int>(detail::kNoDType) + 1)); }
 
  private:
   std::span<const uint8_t> bytes_;

@@ -78,12 +78,26 @@ TEST_F(DLPackTest, MapsDevices) {
   constexpr Device kGpu{Device::kCuda, 2};
   EXPECT_EQ(device_of(kDLCUDAHost), Device());
   EXPECT_EQ(device_of(kDLCUDA), kGpu);
-  EXPECT_EQ(device_of(kDLCUDAManaged), kGpu);
+  EXPECT_EQ(device_of(kDLROCMHost), Device());
+  EXPECT_EQ(device_of(kDLCUDAManaged), Device{Device::kManaged});
   EXPECT_EQ(from_dlpack(**to_dlpack(view(values.data(), {6}, kGpu)))->device(), kGpu);
 
   const int32_t from_the_future = 99;
   std::memcpy(&tensor.device.device_type, &from_the_future, sizeof from_the_future);
   EXPECT_EQ(refusal(), "from_dlpack: device type 99 is neither the CPU nor CUDA");
+}
+
+TEST_F(DLPackTest, ManagedMemoryIsUsableFromTheCpuAndStaysManaged) {
+  tensor.device = {kDLCUDAManaged, 0};
+  const MutableView managed = mutable_from_dlpack(tensor).value();
+  EXPECT_EQ(pow_into(managed, managed, 2), Status());
+  EXPECT_EQ(imported(), "[[0, 1, 4],\n [9, 16, 25]]");
+  EXPECT_EQ(managed.span<int32_t>()->back(), 25);
+  EXPECT_THAT((*to_dlpack(managed))->dl_tensor.device, testing::FieldsAre(kDLCUDAManaged, 0));
+}
+
+TEST_F(DLPackTest, AnEmptyExportHasNullData) {
+  EXPECT_EQ((*to_dlpack(*view(values).slice(0, 2, 2)))->dl_tensor.data, nullptr);
 }
 
 TEST_F(DLPackTest, RefusesTypesThatItLacks) {
@@ -117,7 +131,10 @@ TEST_F(DLPackTest, RefusesAddressesThatOverflow) {
 TEST_F(DLPackTest, DTypesThatNumPyMayLackHaveTheStandardsCodes) {
   for (const auto& [dtype, code, bits] :
        {std::tuple(DType::kBool, 6, 8), std::tuple(DType::kBFloat16, 4, 16),
-        std::tuple(DType::kFloat8E4M3FN, 10, 8), std::tuple(DType::kFloat8E5M2, 12, 8)}) {
+        std::tuple(DType::kFloat8E4M3FN, 10, 8), std::tuple(DType::kFloat8E5M2, 12, 8),
+        std::tuple(DType::kFloat8E3M4, 7, 8), std::tuple(DType::kFloat8E4M3, 8, 8),
+        std::tuple(DType::kFloat8E4M3B11FNUZ, 9, 8), std::tuple(DType::kFloat8E4M3FNUZ, 11, 8),
+        std::tuple(DType::kFloat8E5M2FNUZ, 13, 8), std::tuple(DType::kFloat8E8M0FNU, 14, 8)}) {
     const auto managed = to_dlpack(counted(dtype)).value();
     EXPECT_THAT(managed->dl_tensor.dtype, testing::FieldsAre(code, bits, 1));
     EXPECT_EQ(from_dlpack(*managed)->dtype(), dtype);

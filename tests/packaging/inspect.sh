@@ -64,7 +64,7 @@ exports_only_the_api() {
   exported=$(symbols --dynamic --defined-only "$shared_library")
   grep --quiet '^tenon::pow(' <<<"$exported"
   refuse "these are exported" --invert-match --extended-regexp \
-    "^((typeinfo|typeinfo name|vtable) for )?tenon::($api)(\(|::~?\w+\(|$)" <<<"$exported"
+    "^((typeinfo|typeinfo name|vtable) for )?tenon::(detail::)?($api)(\(|::~?\w+\(|$)" <<<"$exported"
 }
 
 crc32c_links_no_pow() {

@@ -29,8 +29,10 @@ inline constexpr std::array kDTypeOfEachSize{
 
 /// All but strings.
 inline constexpr auto kPlainDTypes = [] {
-  std::array<DType, static_cast<size_t>(DType::kString)> dtypes{};
-  for (size_t i = 0; i < dtypes.size(); ++i) dtypes[i] = static_cast<DType>(i);
+  std::array<DType, static_cast<size_t>(detail::kNoDType) - 1> dtypes{};
+  for (size_t i = 0; i < dtypes.size(); ++i) {
+    dtypes[i] = static_cast<DType>(i < static_cast<size_t>(DType::kString) ? i : i + 1);
+  }
   return dtypes;
 }();
 

@@ -4,6 +4,10 @@
 #include <new>
 #include <sstream>
 
+#if defined(__x86_64__)
+#include <cpuid.h>
+#endif
+
 namespace tenon::test {
 namespace {
 
@@ -90,6 +94,9 @@ AssertionResult with_layouts(AssertionResult result, std::vector<View> views,
   return result;
 }
 
+/// Call it straight after an operator, before anything else has cleared them.
+void expect_clean_registers() { EXPECT_FALSE(upper_halves_are_dirty().value_or(false)); }
+
 int from_front(int axis, const View& whole) {
   return axis < 0 ? axis + whole.shape().rank() : axis;
 }
@@ -135,6 +142,32 @@ AssertionResult fails(const Outcome& outcome, Words words, Code code) {
   return AssertionSuccess();
 }
 
+#if defined(__x86_64__)
+
+std::optional<bool> upper_halves_are_dirty() {
+  const auto dirty = [] {
+    constexpr unsigned kUpperHalves = 0x44;  // Of the 256-bit and the 512-bit registers.
+    unsigned in_use = 0;
+    asm volatile("xgetbv" : "=a"(in_use) : "c"(1) : "edx");
+    return (in_use & kUpperHalves) != 0;
+  };
+  // Emulators report every register as in use, even straight after vzeroupper.
+  static const bool can_tell = [&] {
+    std::array<unsigned, 4> leaf = {};
+    __get_cpuid_count(0xd, 1, leaf.data(), &leaf[1], &leaf[2], &leaf[3]);
+    if ((leaf[0] & 4) == 0 || !supported_isas().front().starts_with("avx")) return false;
+    asm volatile("vzeroupper");
+    return !dirty();
+  }();
+  return can_tell ? std::optional(dirty()) : std::nullopt;
+}
+
+#else
+
+std::optional<bool> upper_halves_are_dirty() { return std::nullopt; }
+
+#endif
+
 uint64_t seed() {
   const char* const text = std::getenv("TENON_TEST_SEED");
   return text == nullptr ? 0 : std::stoull(text);
@@ -167,6 +200,7 @@ Bytes OperatorTest::download(const View& tensor) {
 }
 
 AssertionResult OperatorTest::matches_model(const Status& status) {
+  expect_clean_registers();
   const std::string difference = memory().difference();
   if (!status.ok()) return AssertionFailure() << status.message();
   return difference.empty() ? AssertionSuccess() : AssertionFailure() << difference;
@@ -178,6 +212,7 @@ AssertionResult OperatorTest::refuses(const Outcome& outcome, Words words, Code 
 }
 
 AssertionResult OperatorTest::writes(const Status& status, const View& out, const Bytes& values) {
+  expect_clean_registers();
   memory().expect(out, values);
   return with_layouts(matches_model(status), {out});
 }
@@ -203,6 +238,7 @@ AssertionResult OperatorTest::gives(const Result<Tensor>& result, DType dtype, c
 AssertionResult OperatorTest::checksums(const View& input) {
   const uint32_t expected = reference::crc32c(gather(input));
   const Result<uint32_t> crc = crc32c(input, context);
+  expect_clean_registers();
   if (!crc.ok()) return succeeds(crc);
   if (*crc != expected) return with_layouts(AssertionFailure() << "wrong checksum", {input});
   const MutableView out = memory().dense({}, DType::kUInt32);
@@ -214,8 +250,8 @@ AssertionResult OperatorTest::fills(const MutableView& out) {
   // A value of one repeated byte can take a path of its own.
   if (random.one_in(4)) std::fill(value.begin(), value.end(), value[0]);
   if (out.dtype() == DType::kBool) value[0] &= std::byte{1};
-  return writes(fill(out, Scalar::load(out.dtype(), value.data()), context), out,
-                reference::repeat(value, out.shape().numel()));
+  const Bytes expected = reference::repeat(value, out.shape().numel());
+  return writes(fill(out, Scalar::load(out.dtype(), value.data()), context), out, expected);
 }
 
 AssertionResult OperatorTest::copies(const MutableView& out, const View& input) {

@@ -30,6 +30,9 @@ AssertionResult succeeds(const Outcome& outcome);
 /// The message starts with the first of `words`, and has the others somewhere.
 AssertionResult fails(const Outcome& outcome, Words words, Code code = Code::kInvalidArgument);
 
+/// Whether the upper halves of x86's vector registers are in use, if this CPU can tell.
+std::optional<bool> upper_halves_are_dirty();
+
 /// TENON_TEST_SEED, which is 0 unless it is set.
 uint64_t seed();
 

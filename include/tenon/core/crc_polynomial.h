@@ -6,6 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "tenon/core/abi.h"
+
 namespace tenon {
 namespace detail {
 

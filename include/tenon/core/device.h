@@ -6,7 +6,13 @@
 namespace tenon {
 
 struct Device {
-  enum Kind { kCpu, kCuda };
+  /// kManaged is CUDA's managed memory, which the CPU and every GPU can use. Its index is 0.
+  enum Kind : int { kCpu, kCuda, kManaged };
+
+  /// Whether code that runs on `processor` can use memory that is here.
+  constexpr bool is_usable_from(Device processor) const {
+    return *this == processor || kind == kManaged;
+  }
 
   bool operator==(const Device&) const = default;
 
@@ -15,6 +21,7 @@ struct Device {
 };
 
 inline void print(detail::Text& text, Device device) {
+  if (device.kind == Device::kManaged) return text.append("managed");
   text.append(device.kind == Device::kCpu ? "cpu" : "cuda");
   if (device != Device()) text.append(":", device.index);
 }

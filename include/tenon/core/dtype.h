@@ -21,6 +21,7 @@ enum class DType : uint8_t {
   kFloat8E4M3FN, kFloat8E5M2, kFloat16, kBFloat16, kFloat32, kFloat64, kComplex64, kComplex128,
   kQInt8, kQUInt8, kQInt32,
   kString,  ///< Elements are std::string. CPU only.
+  kFloat8E3M4, kFloat8E4M3, kFloat8E4M3B11FNUZ, kFloat8E4M3FNUZ, kFloat8E5M2FNUZ, kFloat8E8M0FNU,
 };
 // clang-format on
 
@@ -35,7 +36,7 @@ struct DTypeTraits {
   FloatFormat format = {};  // Of a float, or of each half of a complex number.
 };
 
-inline constexpr std::array<DTypeTraits, 22> kDTypeTraits{{
+inline constexpr std::array<DTypeTraits, 28> kDTypeTraits{{
     {"bool", 1, Family::kBool},
     {"int8", 1, Family::kSigned},
     {"uint8", 1, Family::kUnsigned},
@@ -57,6 +58,12 @@ inline constexpr std::array<DTypeTraits, 22> kDTypeTraits{{
     {"quint8", 1, Family::kUnsigned},
     {"qint32", 4, Family::kSigned},
     {"string", sizeof(std::string), Family::kString},
+    {"float8_e3m4", 1, Family::kFloat, float8_e3m4::kFormat},
+    {"float8_e4m3", 1, Family::kFloat, float8_e4m3::kFormat},
+    {"float8_e4m3b11fnuz", 1, Family::kFloat, float8_e4m3b11fnuz::kFormat},
+    {"float8_e4m3fnuz", 1, Family::kFloat, float8_e4m3fnuz::kFormat},
+    {"float8_e5m2fnuz", 1, Family::kFloat, float8_e5m2fnuz::kFormat},
+    {"float8_e8m0fnu", 1, Family::kFloat, float8_e8m0fnu::kFormat},
     {"unknown", 0, Family::kNone},
 }};
 
@@ -85,6 +92,12 @@ template <> inline constexpr DType kDTypeOf<bool> = DType::kBool;
 template <> inline constexpr DType kDTypeOf<std::byte> = DType::kUInt8;
 template <> inline constexpr DType kDTypeOf<float8_e4m3fn> = DType::kFloat8E4M3FN;
 template <> inline constexpr DType kDTypeOf<float8_e5m2> = DType::kFloat8E5M2;
+template <> inline constexpr DType kDTypeOf<float8_e3m4> = DType::kFloat8E3M4;
+template <> inline constexpr DType kDTypeOf<float8_e4m3> = DType::kFloat8E4M3;
+template <> inline constexpr DType kDTypeOf<float8_e4m3b11fnuz> = DType::kFloat8E4M3B11FNUZ;
+template <> inline constexpr DType kDTypeOf<float8_e4m3fnuz> = DType::kFloat8E4M3FNUZ;
+template <> inline constexpr DType kDTypeOf<float8_e5m2fnuz> = DType::kFloat8E5M2FNUZ;
+template <> inline constexpr DType kDTypeOf<float8_e8m0fnu> = DType::kFloat8E8M0FNU;
 template <> inline constexpr DType kDTypeOf<float16> = DType::kFloat16;
 template <> inline constexpr DType kDTypeOf<bfloat16> = DType::kBFloat16;
 template <> inline constexpr DType kDTypeOf<float> = DType::kFloat32;

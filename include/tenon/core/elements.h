@@ -10,10 +10,12 @@
 namespace tenon {
 
 /// Converts explicitly from a number, rounding to nearest even, and exactly to float.
-template <class Bits, int kExponentBits, bool kHasInfinity = true>
+template <class Bits, int kExponentBits, detail::Specials kSpecials = detail::Specials::kIeee,
+          int kBias = (1 << kExponentBits) / 2 - 1>
 struct SmallFloat {
-  static constexpr detail::FloatFormat kFormat{kExponentBits, 8 * sizeof(Bits) - 1 - kExponentBits,
-                                               kHasInfinity};
+  static constexpr int kSignBits = kSpecials == detail::Specials::kFnu ? 0 : 1;
+  static constexpr detail::FloatFormat kFormat{
+      kExponentBits, 8 * sizeof(Bits) - kSignBits - kExponentBits, kSpecials, kBias};
 
   SmallFloat() = default;
 
@@ -30,8 +32,11 @@ struct SmallFloat {
 
   /// Compares as numbers: the two zeros are equal, and NaN equals nothing.
   constexpr bool operator==(const SmallFloat& other) const {
-    const bool both_zero = ((bits | other.bits) & (kFormat.sign_bit() - 1)) == 0;
-    return both_zero || (bits == other.bits && kFormat.unpack(bits).kind != detail::Real::kNan);
+    const detail::Real a = kFormat.unpack(bits);
+    const detail::Real b = kFormat.unpack(other.bits);
+    if (a.kind != b.kind || a.kind == detail::Real::kNan) return false;
+    return bits == other.bits ||
+           (a.kind == detail::Real::kFinite && a.significand == 0 && b.significand == 0);
   }
 
   Bits bits;
@@ -39,8 +44,14 @@ struct SmallFloat {
 
 using float16 = SmallFloat<uint16_t, 5>;
 using bfloat16 = SmallFloat<uint16_t, 8>;
-using float8_e4m3fn = SmallFloat<uint8_t, 4, false>;
+using float8_e3m4 = SmallFloat<uint8_t, 3>;
+using float8_e4m3 = SmallFloat<uint8_t, 4>;
+using float8_e4m3b11fnuz = SmallFloat<uint8_t, 4, detail::Specials::kFnuz, 11>;
+using float8_e4m3fn = SmallFloat<uint8_t, 4, detail::Specials::kFn>;
+using float8_e4m3fnuz = SmallFloat<uint8_t, 4, detail::Specials::kFnuz, 8>;
 using float8_e5m2 = SmallFloat<uint8_t, 5>;
+using float8_e5m2fnuz = SmallFloat<uint8_t, 5, detail::Specials::kFnuz, 16>;
+using float8_e8m0fnu = SmallFloat<uint8_t, 8, detail::Specials::kFnu>;
 
 /// A raw integer under its own tag: it has no scale or zero point.
 template <std::integral Integer>

@@ -1,6 +1,8 @@
 // Compiler attributes that the public headers need.
 #pragma once
 
+#include "tenon/core/abi.h"
+
 #define TENON_API __attribute__((visibility("default")))
 
 // For code that runs only when a call fails, to keep it out of the caller's hot path.

@@ -36,7 +36,8 @@ class PartialShape {
   constexpr bool has_rank() const { return has_rank_; }
 
   /// Empty if the rank is unknown.
-  constexpr std::span<const int64_t> dims() const TENON_LIFETIME_BOUND { return shape_.dims(); }
+  constexpr std::span<const int64_t> dims() const& TENON_LIFETIME_BOUND { return shape_.dims(); }
+  constexpr detail::KeptDims dims() const&& { return detail::KeptDims(raw()); }
 
   constexpr bool ok() const { return known_.ok(); }
   constexpr bool operator==(const PartialShape&) const = default;

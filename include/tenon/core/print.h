@@ -47,7 +47,7 @@ inline void print_elements(std::string& out, const Region& region, int axis, con
 inline std::string to_string(const View& view) {
   const detail::Region& region = view.raw();
   if (!region.valid) return std::string(region.refusal("invalid view: ").message());
-  if (region.device != Device()) {
+  if (!region.device.is_usable_from(Device())) {
     return std::string(detail::Text(region.dtype, region.shape, " on ", region.device).view());
   }
   if (region.empty()) return "[]";
@@ -56,7 +56,7 @@ inline std::string to_string(const View& view) {
   return out;
 }
 
-template <class Traits, std::convertible_to<View> T>
+template <class Traits, std::convertible_to<const View&> T>
 std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream,
                                              const T& tensor) {
   return stream << to_string(View(tensor));

@@ -14,6 +14,14 @@ namespace detail {
 // Lets a Result of a view carry the view's transformations.
 template <class T>
 struct ResultMembers {};
+
+/// What `->` reaches in a temporary Result of a shape, a view or a Tensor. A pointer to the value
+/// itself would hide that it is a temporary, and its members would return references into it.
+template <class T>
+struct StandIn;
+
+template <class T>
+inline constexpr bool kHasStandIn = false;
 }  // namespace detail
 
 /// Reads like std::expected. `value()`, `*` and `->` fail as Status::value() does.
@@ -55,7 +63,8 @@ class [[nodiscard]] Result : public detail::ResultMembers<T> {
 
   bool ok() const { return status_.ok(); }
   explicit operator bool() const { return ok(); }
-  const Status& status() const { return status_; }
+  const Status& status() const& TENON_LIFETIME_BOUND { return status_; }
+  Status status() const&& { return status_; }
 
   bool operator==(const Result& other) const requires std::equality_comparable<T> {
     return status_ == other.status_ && (!ok() || value_ == other.value_);
@@ -70,12 +79,17 @@ class [[nodiscard]] Result : public detail::ResultMembers<T> {
     return value_;
   }
   TENON_EXCEPTION_ABI T value() && { return std::move(value()); }
+  TENON_EXCEPTION_ABI T value() const&& { return value(); }
 
   TENON_EXCEPTION_ABI T& operator*() & { return value(); }
   TENON_EXCEPTION_ABI const T& operator*() const& { return value(); }
   TENON_EXCEPTION_ABI T operator*() && { return std::move(value()); }
+  TENON_EXCEPTION_ABI T operator*() const&& { return value(); }
   TENON_EXCEPTION_ABI T* operator->() & { return &value(); }
   TENON_EXCEPTION_ABI const T* operator->() const& { return &value(); }
+  TENON_EXCEPTION_ABI auto operator->() && requires detail::kHasStandIn<T> {
+    return detail::StandIn<T>(value());
+  }
 
  private:
   Status status_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -69,10 +70,17 @@ class Scalar {
 
 namespace detail {
 
+/// The exact value of a float of 8 or 16 bits.
+inline float widen_small_float(const Scalar& scalar) {
+  const Real number = traits_of(scalar.dtype()).format.unpack(scalar.raw<uint16_t>());
+  return std::bit_cast<float>(static_cast<uint32_t>(kFloat32Format.pack(number)));
+}
+
 /// Calls `visitor` with a real scalar as int64_t, uint64_t, float, double or long double; or with
 /// the real part of a complex one.
 template <class Visitor>
 auto visit_real(const Scalar& scalar, Visitor visitor) {
+  if (!is_known(scalar.dtype())) return visitor(scalar.raw<long double>());
   // clang-format off
   switch (scalar.dtype()) {
     case DType::kInt8: case DType::kQInt8: return visitor(int64_t{scalar.raw<int8_t>()});
@@ -84,13 +92,9 @@ auto visit_real(const Scalar& scalar, Visitor visitor) {
     case DType::kUInt16: return visitor(uint64_t{scalar.raw<uint16_t>()});
     case DType::kUInt32: return visitor(uint64_t{scalar.raw<uint32_t>()});
     case DType::kUInt64: return visitor(scalar.raw<uint64_t>());
-    case DType::kFloat8E4M3FN: return visitor(static_cast<float>(scalar.raw<float8_e4m3fn>()));
-    case DType::kFloat8E5M2: return visitor(static_cast<float>(scalar.raw<float8_e5m2>()));
-    case DType::kFloat16: return visitor(static_cast<float>(scalar.raw<float16>()));
-    case DType::kBFloat16: return visitor(static_cast<float>(scalar.raw<bfloat16>()));
     case DType::kFloat32: case DType::kComplex64: return visitor(scalar.raw<float>());
     case DType::kFloat64: case DType::kComplex128: return visitor(scalar.raw<double>());
-    default: return visitor(scalar.raw<long double>());
+    default: return visitor(widen_small_float(scalar));
   }
   // clang-format on
 }

@@ -56,6 +56,11 @@ struct Dims {
   PerAxis<int64_t> sizes = {};
 };
 
+constexpr std::span<const int64_t> borrow(const Dims& dims) { return dims.span(); }
+
+/// A span of sizes or strides that has its own copy of them.
+using KeptDims = Kept<std::span<const int64_t>, Dims>;
+
 inline void print_list(Text& text, std::span<const int64_t> numbers, bool may_be_unknown = false) {
   text.append("[");
   for (size_t i = 0; i < numbers.size(); ++i) {
@@ -104,7 +109,8 @@ class Shape {
   }
 
   constexpr int rank() const { return dims_.rank; }
-  constexpr std::span<const int64_t> dims() const TENON_LIFETIME_BOUND { return dims_.span(); }
+  constexpr std::span<const int64_t> dims() const& TENON_LIFETIME_BOUND { return dims_.span(); }
+  constexpr detail::KeptDims dims() const&& { return detail::KeptDims(dims_); }
 
   /// A negative axis counts from the end. The axis must exist.
   constexpr int64_t operator[](int axis) const { return dims_[axis < 0 ? axis + rank() : axis]; }
@@ -182,6 +188,16 @@ class Shape {
 inline std::string to_string(const Shape& shape) { return std::string(detail::Text(shape).view()); }
 
 namespace detail {
+
+template <>
+struct StandIn<Shape> : Shape {
+  explicit StandIn(const Shape& shape) : Shape(shape) {}
+  const StandIn* operator->() const { return this; }
+  KeptDims dims() const { return KeptDims(raw()); }
+};
+
+template <>
+inline constexpr bool kHasStandIn<Shape> = true;
 
 /// Whether a dense tensor of this shape and dtype could exist.
 constexpr bool is_storable(const Shape& shape, DType dtype) {

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "tenon/core/kept.h"
 #include "tenon/core/macros.h"
 #include "tenon/core/text.h"
 
@@ -47,7 +48,9 @@ class [[nodiscard]] Status {
   Code code() const { return ok() ? Code::kOk : failure_->code; }
 
   /// Empty on success. A null character follows it.
-  std::string_view message() const TENON_LIFETIME_BOUND { return ok() ? "" : failure_->message; }
+  std::string_view message() const& TENON_LIFETIME_BOUND { return ok() ? "" : failure_->message; }
+  /// The same, as a string view that has its own copy of the characters.
+  detail::Kept<std::string_view, Status> message() const&&;
 
   /// On failure throws Error; without exceptions, terminates.
   TENON_EXCEPTION_ABI void value() const;
@@ -61,6 +64,8 @@ class [[nodiscard]] Status {
   }
 
  private:
+  friend std::string_view borrow(const Status& status) { return status.message(); }
+
   struct Failure {
     Code code;
     bool on_heap;
@@ -88,12 +93,17 @@ class [[nodiscard]] Status {
 class TENON_API Error : public std::exception {
  public:
   explicit Error(Status status) : status_(std::move(status)) {}
-  const Status& status() const { return status_; }
+  const Status& status() const& TENON_LIFETIME_BOUND { return status_; }
+  Status status() const&& { return status_; }
   const char* what() const noexcept override { return status_.message().data(); }
 
  private:
   Status status_;
 };
+
+inline detail::Kept<std::string_view, Status> Status::message() const&& {
+  return detail::Kept<std::string_view, Status>(*this);
+}
 
 inline void Status::value() const {
   if (ok()) return;

@@ -13,6 +13,9 @@
 
 namespace tenon {
 
+template <>
+inline constexpr bool detail::kHasStandIn<Tensor> = true;
+
 /// Move-only. It has a view's members; those that borrow cannot be called on a temporary.
 class Tensor : public detail::ViewMembers<Tensor, void, true> {
  public:
@@ -22,11 +25,11 @@ class Tensor : public detail::ViewMembers<Tensor, void, true> {
   static constexpr size_t kAlignment = 64;
 
   /// An empty vector, which is also what a move leaves behind.
-  Tensor() : ViewMembers(std::in_place, nullptr, DType::kFloat32, Shape(0), Device()) {}
+  Tensor() = default;
 
   /// Takes over dense memory from elsewhere.
   Tensor(void* data, DType dtype, const Shape& shape, Device device, Release release, void* owner)
-      : ViewMembers(std::in_place, data, dtype, shape, device), release_(release), owner_(owner) {}
+      : view_(data, dtype, shape, device), release_(release), owner_(owner) {}
 
   /// Host memory from `memory`, which must outlive the tensor. Numbers are left uninitialised.
   TENON_EXCEPTION_ABI static Result<Tensor> allocate(const Shape& shape, DType dtype,
@@ -85,24 +88,31 @@ class Tensor : public detail::ViewMembers<Tensor, void, true> {
   }
 
   Tensor(Tensor&& other) noexcept
-      : ViewMembers(other), release_(std::exchange(other.release_, nullptr)), owner_(other.owner_) {
-    other.region_ = {nullptr, region_.dtype, Shape(0), Device()};
+      : view_(other.view_), release_(std::exchange(other.release_, nullptr)), owner_(other.owner_) {
+    other.view_ = {nullptr, dtype(), Shape(0), Device()};
   }
 
   Tensor& operator=(Tensor&& other) noexcept {
     Tensor taken(std::move(other));
-    std::swap(region_, taken.region_);
+    std::swap(view_, taken.view_);
     std::swap(release_, taken.release_);
     std::swap(owner_, taken.owner_);
     return *this;
   }
 
   ~Tensor() {
-    if (release_ != nullptr) release_(MutableView(region_), owner_);
+    if (release_ != nullptr) release_(MutableView(raw()), owner_);
   }
 
-  operator View() const TENON_LIFETIME_BOUND { return View(region_); }
-  operator MutableView() & { return MutableView(region_); }
+  operator const View&() const& TENON_LIFETIME_BOUND { return view_; }
+  operator MutableView() & { return MutableView(raw()); }
+
+  /// A temporary can be the argument of a `const View&`. Copying it into a View, which would
+  /// outlive the elements, does not compile: keep the Tensor in a variable.
+  operator View&&() const&& = delete;
+
+  /// For tenon's own use.
+  const detail::Region& raw() const { return view_.raw(); }
 
  private:
   struct Block {
@@ -133,8 +143,17 @@ class Tensor : public detail::ViewMembers<Tensor, void, true> {
     }
   }
 
+  View view_;
   Release release_ = nullptr;
   void* owner_ = nullptr;
 };
 
+namespace detail {
+
+template <>
+struct StandIn<Tensor> : StandIn<MutableView> {
+  using StandIn<MutableView>::StandIn;
+};
+
+}  // namespace detail
 }  // namespace tenon

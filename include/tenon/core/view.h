@@ -12,39 +12,58 @@
 
 namespace tenon {
 
+class Tensor;
+
 /// Make one with `view`. See view_members.h for shape(), slice(), span() and the rest.
 template <class Void>
 class BasicView : public detail::ViewMembers<BasicView<Void>, Void, false> {
-  using Members = detail::ViewMembers<BasicView, Void, false>;
-
  public:
   /// An empty vector.
   BasicView() : BasicView(nullptr, DType::kFloat32, Shape(0), Device()) {}
 
   /// Dense and row-major. Bad arguments are refused by the first function that is given the view.
   BasicView(Void* data, DType dtype, const Shape& shape, Device device)
-      : Members(std::in_place, data, dtype, shape, device) {}
+      : region_(data, dtype, shape, device) {}
 
   /// A MutableView converts to a View.
   template <std::same_as<void> Mutable>
   requires std::is_const_v<Void> BasicView(const BasicView<Mutable>& other)
       : BasicView(other.raw()) {}
 
+  /// The view would outlive the elements.
+  template <std::same_as<Tensor> Temporary>
+  explicit BasicView(const Temporary&&) = delete;
+
   /// For tenon's own use.
-  explicit BasicView(const detail::Region& region) : Members(std::in_place, region) {}
+  explicit BasicView(const detail::Region& region) : region_(region) {}
+  const detail::Region& raw() const { return region_; }
 
   /// Whether both describe the same memory in the same way. No element is read.
   template <class OtherVoid>
   bool operator==(const BasicView<OtherVoid>& other) const {
     for (int axis = 0; axis < this->shape().rank(); ++axis) {
-      if (this->raw().strides[axis] != other.raw().strides[axis]) return false;
+      if (region_.strides[axis] != other.raw().strides[axis]) return false;
     }
     return this->data() == other.data() && this->dtype() == other.dtype() &&
            this->shape() == other.shape() && this->device() == other.device();
   }
+
+ private:
+  detail::Region region_;
 };
 
 namespace detail {
+
+template <class Void>
+struct StandIn<BasicView<Void>> : BasicView<Void> {
+  explicit StandIn(const BasicView<Void>& view) : BasicView<Void>(view) {}
+  const StandIn* operator->() const { return this; }
+  Shape shape() const { return this->raw().shape; }
+  KeptDims strides() const { return BasicView<Void>(*this).strides(); }
+};
+
+template <class Void>
+inline constexpr bool kHasStandIn<BasicView<Void>> = true;
 
 template <class T>
 using ViewOver = std::conditional_t<std::is_const_v<T>, View, MutableView>;

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <initializer_list>
 #include <ranges>
+#include <utility>
 
 #include "tenon/core/view.h"
 
@@ -45,13 +46,27 @@ concept HoldsRegion = std::convertible_to<Reference, Target> && requires(Referen
   { holder.raw() } -> std::same_as<const Region&>;
 };
 
+/// An item of a braced list. Unlike a View, it can be made from a temporary Tensor.
+template <class Void>
+struct ListedView : BasicView<Void> {
+  using BasicView<Void>::BasicView;
+  ListedView() = default;
+
+  template <std::convertible_to<const BasicView<Void>&> Holder>
+  // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): it copies a ListedView correctly too.
+  ListedView(Holder&& holder) : BasicView<Void>(region_of(std::forward<Holder>(holder))) {}
+
+ private:
+  static const Region& region_of(const BasicView<Void>& view) { return view.raw(); }
+};
+
 }  // namespace detail
 
 /// For parameters only. Borrows `{a, b, c}` or any contiguous range of views or Tensors.
 template <class Void>
 class BasicViewList {
  public:
-  BasicViewList(std::initializer_list<BasicView<Void>> views TENON_LIFETIME_BOUND)
+  BasicViewList(std::initializer_list<detail::ListedView<Void>> views TENON_LIFETIME_BOUND)
       : regions_(views.begin(), views.size()) {}
 
   template <std::ranges::contiguous_range R>

@@ -77,7 +77,8 @@ class Borrowers {
     if (region.dtype != dtype_of<T>) {
       return invalid("span: asked for ", dtype_of<T>, ", but the dtype is ", region.dtype);
     }
-    if (region.device != Device()) return invalid("span: the data is on ", region.device);
+    if (!region.device.is_usable_from(Device()))
+      return invalid("span: the data is on ", region.device);
     if (!region.dense) return invalid("span: the view is not dense; call copy first");
     if (!region.empty() && reinterpret_cast<uintptr_t>(region.data) % alignof(T) != 0) {
       return invalid("span: the data is misaligned for ", region.dtype, "; call copy first");
@@ -102,33 +103,28 @@ class Borrowers {
   }
 };
 
-/// Adds the description that a view and a Tensor give of themselves.
+/// Adds the description that a view and a Tensor give of themselves. `Self` has `raw()`.
 template <class Self, class Void, bool kOwns>
 class ViewMembers : public Borrowers<Self, Void, kOwns> {
  public:
-  Void* data() & { return region_.data; }
-  std::conditional_t<kOwns, const void, Void>* data() const& { return region_.data; }
+  Void* data() & { return region().data; }
+  std::conditional_t<kOwns, const void, Void>* data() const& { return region().data; }
   void data() const&& requires(kOwns) = delete;
 
-  DType dtype() const { return region_.dtype; }
-  const Shape& shape() const { return region_.shape; }
-  Device device() const { return region_.device; }
+  DType dtype() const { return region().dtype; }
+  const Shape& shape() const& TENON_LIFETIME_BOUND { return region().shape; }
+  Shape shape() const&& { return region().shape; }
+  Device device() const { return region().device; }
 
   /// In elements. They may be zero or negative.
-  std::span<const int64_t> strides() const TENON_LIFETIME_BOUND { return region_.stride_span(); }
+  std::span<const int64_t> strides() const& TENON_LIFETIME_BOUND { return region().stride_span(); }
+  KeptDims strides() const&& { return KeptDims({region().rank(), region().strides}); }
 
   /// Whether the elements lie side by side in row-major order.
-  bool is_dense() const { return region_.dense; }
+  bool is_dense() const { return region().dense; }
 
-  /// For tenon's own use.
-  const Region& raw() const { return region_; }
-
- protected:
-  template <class... Argument>
-  explicit ViewMembers(std::in_place_t /*tag*/, const Argument&... arguments)
-      : region_(arguments...) {}
-
-  Region region_;
+ private:
+  const Region& region() const { return static_cast<const Self&>(*this).raw(); }
 };
 
 template <class Void>

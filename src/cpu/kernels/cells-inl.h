@@ -70,17 +70,19 @@ void copy_long_cells(std::byte* to, const std::byte* from, const Grid& grid) {
 }
 
 template <int64_t kSize>
-constexpr std::array<GridKernel, 2> kCellsFrom{copy_cells<kSize, true>, copy_cells<kSize, false>};
+constexpr std::array<GridKernel, 2> kCellsFrom{kClean<copy_cells<kSize, true>>,
+                                               kClean<copy_cells<kSize, false>>};
 
-constexpr decltype(MoveKernels::fixed_cells) kFixedCells{{{copy_cells<1, true>},
-                                                          kCellsFrom<2>,
-                                                          kCellsFrom<4>,
-                                                          kCellsFrom<8>,
-                                                          kCellsFrom<16>,
-                                                          kCellsFrom<32>,
-                                                          kCellsFrom<64>,
-                                                          kCellsFrom<128>,
-                                                          {copy_cells<kLargestFixedCell, true>}}};
+constexpr decltype(MoveKernels::fixed_cells) kFixedCells{
+    {{kClean<copy_cells<1, true>>},
+     kCellsFrom<2>,
+     kCellsFrom<4>,
+     kCellsFrom<8>,
+     kCellsFrom<16>,
+     kCellsFrom<32>,
+     kCellsFrom<64>,
+     kCellsFrom<128>,
+     {kClean<copy_cells<kLargestFixedCell, true>>}}};
 
 #if HWY_TARGET != HWY_SCALAR
 

@@ -75,6 +75,12 @@ TENON_CRC_INLINE std::array<uint64_t, 2> sum_of_lanes(__m256i v) {
   return sum_of_lanes(_mm256_castsi256_si128(v) ^ _mm256_extracti128_si256(v, 1));
 }
 
+/// See leave_clean-inl.h.
+TENON_CRC_INLINE uint32_t leave_clean(uint32_t crc) {
+  _mm256_zeroupper();
+  return crc;
+}
+
 namespace bits256 {
 using Vector = __m256i;
 TENON_CRC_INLINE Vector load(const void* from) {
@@ -92,7 +98,7 @@ TENON_CRC_INLINE Vector fold(Vector v, Vector factors, Vector next) {
 }
 #include "cpu/kernels/crc_fold-inl.h"  // NOLINT(readability-duplicate-include)
 uint32_t extend(uint32_t crc, const std::byte* from, size_t bytes) {
-  return Hybrid<3, 3, 32>::extend(crc, from, bytes);
+  return leave_clean(Hybrid<3, 3, 32>::extend(crc, from, bytes));
 }
 }  // namespace bits256
 
@@ -127,7 +133,11 @@ TENON_CRC_INLINE Vector map_bytes(Vector v, uint64_t matrix) {
 
 // Intel's cores multiply twice as fast as AMD's, and map bytes half as fast.
 uint32_t extend_on_intel(uint32_t crc, const std::byte* from, size_t bytes) {
-  return Hybrid<4, 1, 16>::extend(crc, from, bytes);
+  return leave_clean(Hybrid<4, 1, 16>::extend(crc, from, bytes));
+}
+
+uint32_t extend_on_others(uint32_t crc, const std::byte* from, size_t bytes) {
+  return leave_clean(extend_mapped(crc, from, bytes));
 }
 }  // namespace bits512
 
@@ -142,7 +152,7 @@ CrcKernel best_crc_kernel(size_t isa) {
   if (!cpu.clmul) return bits128::extend_without_clmul;
   if (name == "sse4" || !cpu.wide_clmul) return bits128::extend;
   if (name == "avx2" || !cpu.gfni) return bits256::extend;
-  return cpu.is_intel ? bits512::extend_on_intel : bits512::extend_mapped;
+  return cpu.is_intel ? bits512::extend_on_intel : bits512::extend_on_others;
 }
 
 }  // namespace tenon::detail::cpu

@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "tenon/core/abi.h"
+
 namespace tenon::detail::cpu {
 
 inline constexpr int64_t kCacheLine = 64;

@@ -63,8 +63,8 @@ size_t detail::cpu::choose_isa_or_scalar() {
   return try_to_choose() ? chosen_isa.load() : kNoIsa - 1;
 }
 
-std::vector<std::string_view> supported_isas() {
-  return {kIsaNames.begin() + best_isa(), kIsaNames.end()};
+std::span<const std::string_view> detail::supported_isa_names() {
+  return std::span(kIsaNames).subspan(best_isa());
 }
 
 std::string_view active_isa() { return try_to_choose() ? kIsaNames[chosen_isa] : ""; }

@@ -48,17 +48,28 @@ HWY_INLINE void with_lane_type(int64_t cell, Visit visit) {
 
 #endif
 
+// Each of these needs those before it.
+// clang-format off
+#include "cpu/kernels/leave_clean-inl.h"
 #include "cpu/kernels/runs-inl.h"
-// Each of these needs the one before.
 #include "cpu/kernels/cells-inl.h"
+// clang-format on
 
 #if HWY_TARGET == HWY_SCALAR
 constexpr MoveKernels kKernels{fill, copy, kFixedCells, copy_long_cells};
 #else
 #include "cpu/kernels/shuffle-inl.h"
 #include "cpu/kernels/transpose-inl.h"
-constexpr MoveKernels kKernels{fill,      copy,      kFixedCells, copy_long_cells, spread,
-                               kShuffles, transpose, transpose,   transpose,       transpose};
+constexpr MoveKernels kKernels{kClean<fill>,
+                               kClean<copy>,
+                               kFixedCells,
+                               kClean<copy_long_cells>,
+                               kClean<spread>,
+                               kShuffles,
+                               kClean<transpose<SpacedRows, SpacedRows>>,
+                               kClean<transpose<SpacedRows, ListedRows>>,
+                               kClean<transpose<ListedRows, SpacedRows>>,
+                               kClean<transpose<ListedRows, ListedRows>>};
 #endif
 
 }  // namespace

@@ -36,6 +36,7 @@ using math::Split;
 
 // Each of these needs those before it.
 // clang-format off
+#include "cpu/kernels/leave_clean-inl.h"
 #include "cpu/kernels/lanes-inl.h"
 #include "cpu/kernels/pow_lookup-inl.h"
 #include "math/pow-inl.h"
@@ -45,9 +46,10 @@ using math::Split;
 #include "cpu/kernels/pow_integer-inl.h"
 // clang-format on
 
-constexpr PowKernels kKernels{pow_integer<uint8_t>,  pow_integer<uint16_t>, pow_integer<uint32_t>,
-                              pow_integer<uint64_t>, pow_half<Float16>,     pow_half<BFloat16>,
-                              pow_float<float>,      pow_float<double>,     has_negative};
+constexpr PowKernels kKernels{
+    kClean<pow_integer<uint8_t>>,  kClean<pow_integer<uint16_t>>, kClean<pow_integer<uint32_t>>,
+    kClean<pow_integer<uint64_t>>, kClean<pow_half<Float16>>,     kClean<pow_half<BFloat16>>,
+    kClean<pow_float<float>>,      kClean<pow_float<double>>,     kClean<has_negative>};
 
 #endif
 

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "tenon/core/abi.h"
+
 namespace tenon::detail::cpu {
 
 /// Up to this many bytes, a call costs more than the copy.

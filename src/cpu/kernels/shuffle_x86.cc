@@ -53,6 +53,7 @@ void shuffle(std::byte* to, const std::byte* from, const Grid& grid) {
                              grid.shuffle->tail, ahead);
     }
   }
+  _mm256_zeroupper();  // See leave_clean-inl.h.
 }
 
 constexpr ShuffleKernels kShuffles{shuffle<1>, shuffle<2>, shuffle<3>, shuffle<4>};

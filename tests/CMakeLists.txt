@@ -92,5 +92,8 @@ endif()
 tenon_add_test(tenon_crc_fold_tests crc_fold_test.cc)
 target_include_directories(tenon_crc_fold_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
+tenon_add_test(tenon_emulated_fma_tests emulated_fma_test.cc)
+target_include_directories(tenon_emulated_fma_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
+
 add_subdirectory(fuzz)
 add_subdirectory(long)

@@ -128,7 +128,7 @@ TEST_P(Fill, EmptyAllocatesAnyDType) {
     Tensor tensor = *empty({2, 3}, dtype, context);
     EXPECT_EQ(tensor.shape(), Shape(2, 3));
     EXPECT_EQ(tensor.dtype(), dtype);
-    EXPECT_TRUE(succeeds(fill(tensor, 0, context)));
+    EXPECT_TRUE(succeeds(fill(tensor, zero_bits(dtype), context)));
     EXPECT_EQ(download(tensor), Bytes(6 * size_of(dtype)));
   }
 }

@@ -100,7 +100,7 @@ TEST_P(Properties, PackPadded) {
     }
     ASSERT_TRUE(pads(memory().any_output(with_axis(room, 0, inputs.size()), dtype), inputs));
     const Shape tight = with_axis(largest, 0, inputs.size());
-    ASSERT_TRUE(gives(pack_padded(inputs, 0, context), dtype, tight,
+    ASSERT_TRUE(gives(pack_padded(inputs, zero_bits(dtype), context), dtype, tight,
                       reference::pad(tight, inputs, Bytes(size_of(dtype)))));
     memory().clear();
   }

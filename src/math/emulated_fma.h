@@ -55,21 +55,29 @@ TENON_EMULATED __m128d sum_rounded_to_odd(__m128d a, __m128d b) {
 }
 
 /// A product of floats is exact in double, so only the sum is rounded twice.
-TENON_EMULATED __m128 fma(__m128 a, __m128 b, __m128 c) {
-  const auto upper = [](__m128 x) { return _mm_cvtps_pd(_mm_movehl_ps(x, x)); };
-  const __m128d products[] = {_mm_cvtps_pd(a) * _mm_cvtps_pd(b), upper(a) * upper(b)};
-  const __m128d addends[] = {_mm_cvtps_pd(c), upper(c)};
+TENON_EMULATED __m128 fma(const __m128& a, const __m128& b, const __m128& c) {
+  // Loading each half from memory is cheaper than shuffling it out of a register.
+  const auto half = [](const __m128& x, int which) {
+    __m128d wide;
+    asm("cvtps2pd %1, %0" : "=x"(wide) : "m"(reinterpret_cast<const __m64*>(&x)[which]));
+    return wide;
+  };
+  const __m128d products[] = {half(a, 0) * half(b, 0), half(a, 1) * half(b, 1)};
+  const __m128d addends[] = {half(c, 0), half(c, 1)};
   __m128d sums[] = {products[0] + addends[0], products[1] + addends[1]};
 
   // A tie ends in a one and 28 zeros, unless it is between subnormal floats.
-  using Words = uint32_t __attribute__((vector_size(16)));
   const __m128 first = _mm_castpd_ps(sums[0]);
   const __m128 second = _mm_castpd_ps(sums[1]);
-  const auto low = reinterpret_cast<Words>(_mm_shuffle_ps(first, second, 0x88));
-  const auto high = reinterpret_cast<Words>(_mm_shuffle_ps(first, second, 0xdd));
-  constexpr uint32_t kLeastNormalFloat = (1023U - 126) << 21;
-  const auto doubtful = (low << 3 == 1U << 31) | ((high << 1) - 1 < kLeastNormalFloat);
-  if (_mm_movemask_ps(reinterpret_cast<__m128>(doubtful)) != 0) [[unlikely]] {
+  const __m128i low = _mm_castps_si128(_mm_shuffle_ps(first, second, 0x88));
+  const __m128i high = _mm_castps_si128(_mm_shuffle_ps(first, second, 0xdd));
+  const __m128i tie = _mm_cmpeq_epi32(_mm_slli_epi32(low, 3), _mm_set1_epi32(INT32_MIN));
+  // Adding INT32_MAX makes zero the largest signed number, and the least magnitudes the least.
+  constexpr int32_t kLeastNormalFloat = (1023 - 126) << 21;
+  const __m128i subnormal =
+      _mm_cmpgt_epi32(_mm_set1_epi32(INT32_MIN + kLeastNormalFloat),
+                      _mm_add_epi32(_mm_slli_epi32(high, 1), _mm_set1_epi32(INT32_MAX)));
+  if (_mm_movemask_epi8(tie | subnormal) != 0) [[unlikely]] {
     sums[0] = sum_rounded_to_odd(products[0], addends[0]);
     sums[1] = sum_rounded_to_odd(products[1], addends[1]);
   }

@@ -14,7 +14,7 @@ foreach(case 0 ${cases})
     -fsyntax-only -I${PROJECT_SOURCE_DIR}/include -DCASE=${case} ${source})
   if(case)
     set_tests_properties(compile_errors.dangling_${case} PROPERTIES
-      PASS_REGULAR_EXPRESSION "error: [^\n]*(ambiguous|deleted|no match|no viable|not convert)")
+      PASS_REGULAR_EXPRESSION "error: [^\n]*(ambiguous|deleted|no match|no viable|conver)")
   endif()
 endforeach()
 

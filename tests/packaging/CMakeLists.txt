@@ -35,6 +35,18 @@ foreach(kind static shared)
   packaging_test(pkg_config_${kind} use.sh with_pkg_config ${kind} NEEDS ${kind})
 endforeach()
 
+function(host_test name outcome)
+  packaging_test(host_${name} use.sh with_host_flags ${outcome} ${name} ${ARGN})
+  set_tests_properties(packaging.host_${name} PROPERTIES
+    FIXTURES_REQUIRED "static;shared" SKIP_REGULAR_EXPRESSION "Skipped")
+endfunction()
+host_test(debug_containers works default -D_GLIBCXX_DEBUG)
+host_test(short_enums works default -fshort-enums)
+host_test(old_strings fails_to_link default -D_GLIBCXX_USE_CXX11_ABI=0)
+host_test(short_long_double fails_to_link default -mlong-double-64)
+find_program(TENON_CLANG NAMES clang++-16 clang++)  # libc++ has <memory_resource> from 16 on.
+host_test(libcxx fails_to_link ${TENON_CLANG} -stdlib=libc++)
+
 packaging_test(cpack use.sh with_cpack_archive ${static_build} NEEDS static)
 packaging_test(add_subdirectory_fast_math use.sh with_add_subdirectory)
 packaging_test(fetch_content use.sh with_fetch_content)

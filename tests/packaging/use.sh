@@ -51,6 +51,26 @@ with_pkg_config() {
   LD_LIBRARY_PATH=$libraries "./$1-pkg-config"
 }
 
+# A host whose standard types are laid out differently must work, or else fail to link.
+with_host_flags() {
+  local outcome=$1 name=host-$2 compiler=${3/default/$CXX} library errors
+  shift 3
+  if ! "$compiler" "$@" -x c++ - -o "$name" <<<$'#include <memory_resource>\nint main() {}'; then
+    echo "Skipped: $compiler does not take $*"
+    return
+  fi
+  "$compiler" "${strict[@]}" "$@" -Istatic/include -c "$consumer/standard_types.cc" -o "$name.o"
+  for library in "static/$LIBDIR/libtenon.a" "$PWD/shared/$LIBDIR/libtenon.so"; do
+    if errors=$("$compiler" "$@" "$name.o" "$library" -pthread -o "$name" 2>&1); then
+      [[ $outcome == works ]]
+      LD_LIBRARY_PATH=shared/$LIBDIR "./$name"
+    else
+      [[ $outcome == fails_to_link ]]
+      grep 'undefined.*tenon_with_' <<<"$errors"
+    fi
+  done
+}
+
 with_cpack_archive() {
   rm -rf archive
   cpack --config "$1/CPackConfig.cmake" -B "$PWD/archive"
@@ -63,7 +83,7 @@ with_add_subdirectory() {
 }
 
 # From a new repository, so that the test sees uncommitted work and needs no .git. It sets no build
-# type, as a first project does not.
+# type, as a first project does not. It also shows that tenon builds under the old string ABI.
 with_fetch_content() {
   rm -rf repository fetched-consumer
   git init --quiet --initial-branch main repository
@@ -71,7 +91,8 @@ with_fetch_content() {
   git -C repository add .
   git -C repository -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false \
     commit --quiet --message tenon
-  run_consumer fetched -DFROM_GIT="file://$PWD/repository"
+  run_consumer fetched -DFROM_GIT="file://$PWD/repository" -DBUILD_SHARED_LIBS=ON \
+    -DCMAKE_CXX_FLAGS=-D_GLIBCXX_USE_CXX11_ABI=0
 }
 
 "$@"

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "tenon/core/scalar.h"
 #include "tenon/core/view.h"
 
 namespace tenon::test {
@@ -56,6 +57,11 @@ T element(const Bytes& bytes, size_t index) {
   T value;
   std::memcpy(&value, bytes.data() + index * sizeof value, sizeof value);
   return value;
+}
+
+/// Zero, except in the one dtype that has none.
+inline Scalar zero_bits(DType dtype) {
+  return Scalar::load(dtype, std::array<uint64_t, 2>{}.data());
 }
 
 inline Sizes sizes_of(const Shape& shape) { return {shape.dims().begin(), shape.dims().end()}; }

@@ -54,7 +54,7 @@ inline PowKernel pow_kernel(DType dtype) {
   // clang-format on
 }
 
-/// One element at a time, for CPUs whose vectors have no fused multiply-add.
+/// For CPUs whose vectors have no fused multiply-add.
 extern const PowKernels kPortablePowKernels;
 
 }  // namespace tenon::detail::cpu

@@ -1,25 +1,24 @@
 add_library(tenon
-  cpu/copier.cc
-  cpu/copy.cc
-  cpu/crc32c.cc
-  cpu/dense_join.cc
-  cpu/fill.cc
-  cpu/find_negative.cc
+  cpu/crc/crc32c.cc
+  cpu/kernels/crc/crc.cc
+  cpu/kernels/crc/crc_arm.cc
+  cpu/kernels/crc/crc_x86.cc
   cpu/kernels/isa.cc
-  cpu/join.cc
-  cpu/kernels/crc.cc
-  cpu/kernels/crc_arm.cc
-  cpu/kernels/crc_x86.cc
-  cpu/kernels/move.cc
-  cpu/kernels/pow.cc
-  cpu/kernels/pow_portable.cc
-  cpu/kernels/shuffle_x86.cc
-  cpu/pad.cc
-  cpu/permute.cc
-  cpu/planes.cc
-  cpu/pow.cc
-  cpu/shuffle.cc
-  cpu/output.cc
+  cpu/kernels/move/move.cc
+  cpu/kernels/move/shuffle_x86.cc
+  cpu/kernels/pow/pow.cc
+  cpu/kernels/pow/pow_portable.cc
+  cpu/move/choose.cc
+  cpu/move/copy.cc
+  cpu/move/join.cc
+  cpu/move/join_matrix.cc
+  cpu/move/pad.cc
+  cpu/move/run.cc
+  cpu/move/shuffle.cc
+  cpu/move/transpose.cc
+  cpu/pow/find_negative.cc
+  cpu/pow/pow.cc
+  cpu/schedule.cc
   cpu/strings.cc
   ops/checks.cc
   ops/convert.cc

@@ -92,6 +92,15 @@ endif()
 tenon_add_test(tenon_crc_fold_tests crc_fold_test.cc)
 target_include_directories(tenon_crc_fold_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
+if(BUILD_SHARED_LIBS)
+  tenon_skip_test(tenon_route_tests "a shared library hides its routes")
+else()
+  tenon_add_test(tenon_route_tests route_test.cc)
+  target_include_directories(tenon_route_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(tenon_route_tests PRIVATE tenon_test_support)
+  target_compile_options(tenon_route_tests PRIVATE -O0 -Wno-missing-field-initializers)
+endif()
+
 tenon_add_test(tenon_emulated_fma_tests emulated_fma_test.cc)
 target_include_directories(tenon_emulated_fma_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)
 

@@ -87,6 +87,44 @@ TEST_P(Large, OneStridedPartAmongSmallOnes) {
   EXPECT_TRUE(concats_and_splits(memory().dense(150'319, DType::kInt64), parts, 0));
 }
 
+// More batches than take turns at once, with empty parts among them, and cut for threads both ways.
+TEST_P(Large, ManyRaggedParts) {
+  for (const auto& [rows, count] :
+       {std::pair(3, 20'000), std::pair(16, 5000), std::pair(700, 150)}) {
+    for (const int64_t step : {1, 2}) {
+      std::vector<MutableView> parts(static_cast<size_t>(count));
+      int64_t total = 0;
+      const MutableView pool = memory().dense(int64_t{rows} * count * 7 * step, DType::kInt32);
+      for (MutableView& part : parts) {
+        const int64_t width = random.between(0, 7);
+        part = *pool.slice(0, total * rows * step, (total + width) * rows * step, step)
+                    .reshape({rows, width});
+        total += width;
+      }
+      ASSERT_TRUE(concats_and_splits(memory().dense({rows, total}, DType::kInt32), parts, 1));
+      memory().clear();
+    }
+  }
+}
+
+// There are more tasks than parts, so each part and its margins are cut.
+TEST_P(Large, AFewPaddedParts) {
+  for (int round = 0; round < 8; ++round) {
+    const Sizes room = long_and_narrow(random, 60'000);
+    std::vector<View> parts(1 + random.below(size_t{3}));
+    for (View& part : parts) {
+      Sizes sizes = room;
+      for (int64_t& size : sizes)
+        size = random.pick({size, size, random.between(0, size), int64_t{1}});
+      part = memory().any_input(sizes, DType::kInt64);
+    }
+    Sizes whole = room;
+    whole.insert(whole.begin(), std::ssize(parts));
+    ASSERT_TRUE(pads(memory().any_output(whole, DType::kInt64), parts));
+    memory().clear();
+  }
+}
+
 TEST_P(Layouts, PaddedBatches) {
   memory().allow_misalignment();
   for (int round = 0; round < 60; ++round) {

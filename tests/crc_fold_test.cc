@@ -10,12 +10,15 @@
 #include <utility>
 #include <vector>
 
+#include "cpu/tuning.h"
 #include "tenon/core/crc_polynomial.h"
 
 #define TENON_CRC_INLINE inline
 
 namespace tenon::detail {
 namespace {
+
+namespace tuning = detail::cpu::tuning;
 
 template <class Word>
 uint32_t crc_step(uint32_t state, Word word) {
@@ -101,18 +104,18 @@ struct Lanes {
 
 namespace bits128 {
 TENON_EMULATE(2);
-#include "cpu/kernels/crc_fold-inl.h"
+#include "cpu/kernels/crc/crc_fold-inl.h"
 }  // namespace bits128
 
 namespace bits256 {
 TENON_EMULATE(4);
-#include "cpu/kernels/crc_fold-inl.h"
+#include "cpu/kernels/crc/crc_fold-inl.h"
 }  // namespace bits256
 
 namespace bits512 {
 TENON_EMULATE(8);
-#include "cpu/kernels/crc_fold-inl.h"
-#include "cpu/kernels/crc_map-inl.h"
+#include "cpu/kernels/crc/crc_fold-inl.h"
+#include "cpu/kernels/crc/crc_map-inl.h"
 }  // namespace bits512
 // NOLINTEND(readability-duplicate-include, readability-identifier-naming)
 

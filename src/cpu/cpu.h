@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "cpu/kernels/crc.h"
+#include "cpu/kernels/crc/crc.h"
 #include "plan/backend.h"
 
 namespace tenon::detail::cpu {

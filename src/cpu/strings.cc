@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "cpu/walk.h"
+#include "cpu/tiles.h"
 
 namespace tenon::detail::cpu {
 namespace {

@@ -88,4 +88,11 @@ Status JoinRule::mismatch(const Dims& dims, int axis) const {
   return invalid(message.view());
 }
 
+Status PadRule::mismatch(DType dtype, const Dims& dims) const {
+  const Argument input("inputs", count_);
+  if (dtype != dtype_) return wrong_dtype(kOp, input, dtype, {"inputs", 0}, dtype_);
+  return invalid(kOp, ": ", input, " has shape ", dims, ", but inputs[0] has ", *first_,
+                 "; they must have the same rank");
+}
+
 }  // namespace tenon::detail

@@ -135,4 +135,60 @@ class JoinRule {
   bool length_is_known_ = true;
 };
 
+// ---- pack_padded ----
+
+/// Folds the inputs, one at a time, into the type of the smallest result that holds them all.
+class PadRule {
+ public:
+  static constexpr const char* kOp = "pack_padded";
+
+  /// Adds the next input. `dims` must outlive the rule.
+  Status add(DType dtype, const Dims& dims) {
+    if (count_ == 0) {
+      dtype_ = dtype;
+      first_ = &dims;
+    } else if (dtype != dtype_ || dims.rank != first_->rank) {
+      return mismatch(dtype, dims);
+    }
+    for (int axis = 0; axis < dims.rank; ++axis) {
+      if (dims[axis] > dims_[axis]) dims_[axis] = dims[axis];
+    }
+    ++count_;
+    return {};
+  }
+
+  /// Call it after the last input.
+  Status finish() {
+    if (count_ == 0) return no_parts(kOp, "inputs");
+    if (first_->rank == kMaxRank) {
+      return invalid(kOp, ": the result would have rank ", kMaxRank + 1, ", but the limit is ",
+                     kMaxRank);
+    }
+    dims_.rank = first_->rank;
+    dims_.insert(0, static_cast<int64_t>(count_));
+    return {};
+  }
+
+  /// `out` may be larger than the result, on every axis but the first.
+  Status check_room(const Region& out) const {
+    if (out.dtype != dtype_) return wrong_result(kOp, out, dtype_, dims_);
+    bool fits = out.rank() == dims_.rank && out.size(0) == dims_[0];
+    for (int axis = 1; fits && axis < dims_.rank; ++axis) fits = out.size(axis) >= dims_[axis];
+    if (fits) return {};
+    return invalid(kOp, ": out has shape ", out.shape, ", but needs ", dims_,
+                   ", or more on axes after the first");
+  }
+
+  DType dtype() const { return dtype_; }
+  const Dims& dims() const { return dims_; }
+
+ private:
+  TENON_COLD Status mismatch(DType dtype, const Dims& dims) const;
+
+  DType dtype_ = kNoDType;
+  Dims dims_;
+  const Dims* first_ = nullptr;
+  size_t count_ = 0;
+};
+
 }  // namespace tenon::detail

@@ -2,18 +2,19 @@
 // part's place on demand, so that no number of parts needs memory.
 #pragma once
 
-#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
 
 #include "plan/plans.h"
+#include "plan/range.h"
 #include "tenon/core/view_list.h"
 
 namespace tenon::detail {
 
 /// Whether `part` differs from a valid `model` only in where it starts, and perhaps, if they are
-/// dense, in its size on `free_axis`. No strings do, since where they start has to be checked.
+/// dense, in its size on `free_axis`. Never so for strings, whose alignment has to be checked.
 [[gnu::always_inline]] inline bool is_like(const Region& part, const Region& model,
                                            int free_axis = -1) {
   if (!part.has_kind_of(model) || part.rank() != model.rank() || model.dtype == DType::kString) {
@@ -26,32 +27,42 @@ namespace tenon::detail {
   return true;
 }
 
-/// The first part after `first` that is not like it, or `limit`.
-inline size_t end_of_batch(RegionList parts, size_t first, size_t limit) {
-  size_t end = first + 1;
-  while (end < limit && is_like(parts[end], parts[first])) ++end;
-  return end;
-}
-
-/// Consecutive parts that are alike, and so can share one plan.
-struct Batch {
+/// Consecutive parts, from `first` up to `last`. A batch is such parts that share one layout.
+struct Parts {
   int64_t count() const { return static_cast<int64_t>(last - first); }
 
   size_t first;
   size_t last;
-  int64_t start;  // The first one's index along the axis of the join.
+  int64_t start;  // Where the first one's place starts, along the axis of the join.
 };
 
-/// Some indices of one of the whole's axes.
+/// Limits the indices of one of the whole's axes. The default limits none.
 struct Slice {
+  Range clip(int whole_axis, Range range) const {
+    return whole_axis == axis ? range.within(indices) : range;
+  }
+
   int axis = -1;
-  int64_t begin = 0;
-  int64_t size = 0;
+  Range indices;
+};
+
+/// The copy of a batch's first part. The others differ from it only in where they are.
+struct BatchCopy {
+  Layout layout;
+  int64_t in_part;   // Bytes from the part's first element to where the copy starts,
+  int64_t in_whole;  // and from the whole's.
 };
 
 /// Pack, concat, unpack and split: `parts` lie end to end along `axis` of `whole`.
 /// The whole is not empty, but a part may be.
 struct JoinPlan {
+  /// Puts something of a part and the same of its place in the order {destination, source}. Nothing
+  /// else depends on whether this joins or splits. Applied twice, it gives back {part, place}.
+  template <class T>
+  std::array<T, 2> orient(T of_part, T of_place) const {
+    return {splitting ? of_part : of_place, splitting ? of_place : of_part};
+  }
+
   /// How much of the whole's axis a part takes.
   int64_t length(const Region& part) const { return stacked ? 1 : part.size(axis); }
 
@@ -59,6 +70,15 @@ struct JoinPlan {
   int whole_axis(int part_axis) const {
     return stacked && part_axis >= axis ? part_axis + 1 : part_axis;
   }
+
+  /// The product of the whole's sizes before the axis.
+  int64_t rows() const {
+    int64_t product = 1;
+    for (int i = 0; i < axis; ++i) product *= whole.size(i);
+    return product;
+  }
+
+  Parts all_parts() const { return {0, parts.size(), 0}; }
 
   /// Whether a part whose place starts at index `start` along the axis is already there.
   bool is_in_place(const Region& part, int64_t start) const {
@@ -69,89 +89,72 @@ struct JoinPlan {
     return same;
   }
 
-  /// Moves a part that is not empty, whose place starts at index `start` along the axis. The slice
-  /// is of another axis.
-  CopyPlan copy_of(const Region& part, int64_t start, const Slice& slice = {}) const {
-    std::byte* const place = whole.data + start * whole.byte_stride(axis);
+  /// The first batch among `some` parts.
+  Parts first_batch(Parts some) const {
+    if (alike_parts) return some;
+    size_t end = some.first + 1;
+    while (end < some.last && is_like(parts[end], parts[some.first])) ++end;
+    return {some.first, end, some.start};
+  }
+
+  /// Calls visit(batch) for the batches among `some` parts, except those of empty parts.
+  template <class Visit>
+  void for_each_batch(Parts some, Visit visit) const {
+    while (some.first < some.last) {
+      const Parts batch = first_batch(some);
+      if (!parts[batch.first].empty()) visit(batch);
+      some.start += batch.count() * length(parts[batch.first]);
+      some.first = batch.last;
+    }
+  }
+
+  /// The copy of a batch, or of as much of each part as lies in two slices. Those must leave some,
+  /// and one of them along the axis of the join counts from the start of each part.
+  BatchCopy copy_of(const Parts& batch, const Slice& a = {}, const Slice& b = {}) const {
+    const Region& part = parts[batch.first];
     const int64_t element = part.element_size();
-    CopyPlan plan(splitting ? part.data : place, splitting ? place : part.data, element);
+    BatchCopy copy{Layout(element), 0, batch.start * whole.byte_stride(axis)};
     for (int i = part.rank() - 1; i >= 0; --i) {
       if (part.size(i) == 1) continue;
+      const Range range = a.clip(whole_axis(i), b.clip(whole_axis(i), {0, part.size(i)}));
       const int64_t own = part.strides[i] * element;
       const int64_t placed = whole.strides[whole_axis(i)] * element;
-      Loop<2>::Axis moved{part.size(i), {splitting ? own : placed, splitting ? placed : own}};
-      if (whole_axis(i) == slice.axis) {
-        plan.to += slice.begin * moved.stride[CopyPlan::kTo];
-        plan.from += slice.begin * moved.stride[CopyPlan::kFrom];
-        moved.size = slice.size;
-      }
-      plan.loop.add(moved);
+      copy.in_part += range.begin * own;
+      copy.in_whole += range.begin * placed;
+      copy.layout.loop.add({range.size(), orient(own, placed)});
     }
-    plan.simplify();
-    return plan;
+    const PerOperand<2> moved = copy.layout.normalise();
+    const auto [in_part, in_whole] = orient(moved[0], moved[1]);
+    copy.in_part += in_part;
+    copy.in_whole += in_whole;
+    return copy;
   }
 
-  /// Calls visit(Batch) for the parts in [first, last).
+  /// Calls visit(to, from) with the two ends of each part's copy, given those of the first.
   template <class Visit>
-  void for_each_batch(size_t first, size_t last, Visit visit) const {
-    if (alike_parts) {
-      return visit(Batch{first, last, static_cast<int64_t>(first) * length(parts[0])});
-    }
-    int64_t start = 0;
-    for (size_t i = 0; i < first; ++i) start += length(parts[i]);
-    while (first < last) {
-      const Batch batch{first, end_of_batch(parts, first, last), start};
-      visit(batch);
-      start += batch.count() * length(parts[first]);
-      first = batch.last;
+  void for_each_place(const Parts& batch, int64_t in_part, int64_t in_whole, Visit visit) const {
+    const JoinPlan plan = *this;  // Local copy: byte stores may alias members and force reloads.
+    const int64_t step = length(parts[batch.first]) * whole.byte_stride(axis);
+    std::byte* const first_place = whole.data + in_whole;
+    for (size_t first = batch.first, last = batch.last, i = first; i < last; ++i) {
+      const auto [to, from] = plan.orient(plan.parts[i].data + in_part,
+                                          first_place + static_cast<int64_t>(i - first) * step);
+      visit(to, from);
     }
   }
 
-  /// Calls visit(to, from) with the ends that `plan`, made for a batch's first part, has for each.
-  template <class Visit>
-  void for_each_place(const Batch& batch, const CopyPlan& plan, Visit visit) const {
-    // Copies, because the compiler must assume that storing bytes changes any member.
-    const RegionList list = parts;
-    const bool splits = splitting;
-    const Region& model = list[batch.first];
-    const int64_t step = length(model) * whole.byte_stride(axis);
-    const int64_t own_offset = (splits ? plan.to : plan.from) - model.data;
-    std::byte* const first_place = splits ? const_cast<std::byte*>(plan.from) : plan.to;
-    for (size_t i = batch.first, first = i, last = batch.last; i < last; ++i) {
-      std::byte* const own = list[i].data + own_offset;
-      std::byte* const place = first_place + static_cast<int64_t>(i - first) * step;
-      visit(splits ? own : place, splits ? place : own);
-    }
-  }
-
-  /// Moves `plan`, made for a batch's first part, to each in turn, and calls visit(CopyPlan).
-  template <class Visit>
-  void for_each_copy(const Batch& batch, CopyPlan& plan, Visit visit) const {
-    for_each_place(batch, plan, [&](std::byte* to, const std::byte* from) {
-      plan.to = to;
-      plan.from = from;
-      visit(std::as_const(plan));
-    });
-  }
-
-  /// Calls visit(CopyPlan) for each of a batch's parts, unless they are empty.
-  template <class Visit>
-  void for_each_copy(const Batch& batch, Visit visit) const {
-    if (parts[batch.first].empty()) return;
-    CopyPlan plan = copy_of(parts[batch.first], batch.start);
-    for_each_copy(batch, plan, visit);
-  }
-
+  /// Calls visit(CopyPlan) for each part that is not empty.
   template <class Visit>
   void for_each_copy(Visit visit) const {
-    for_each_batch(0, parts.size(), [&](const Batch& batch) { for_each_copy(batch, visit); });
-  }
-
-  /// The number of rows, if the whole is seen as a matrix cut just before the axis.
-  int64_t rows() const {
-    int64_t product = 1;
-    for (int i = 0; i < axis; ++i) product *= whole.size(i);
-    return product;
+    for_each_batch(all_parts(), [&](const Parts& batch) {
+      const BatchCopy copy = copy_of(batch);
+      CopyPlan plan(copy.layout);
+      for_each_place(batch, copy.in_part, copy.in_whole, [&](std::byte* to, std::byte* from) {
+        plan.to = to;
+        plan.from = from;
+        visit(std::as_const(plan));
+      });
+    });
   }
 
   const Region& whole;
@@ -163,11 +166,11 @@ struct JoinPlan {
   bool alike_parts = false;  // The parts are all one batch.
 };
 
-/// pack_padded: each part goes to the first corner of its own index along the whole's axis 0, and
-/// `padding` goes everywhere else.
-struct PadPlan {
-  /// The copying alone.
-  JoinPlan join() const { return {.whole = whole, .parts = parts, .stacked = true}; }
+/// pack_padded: a pack on axis 0 whose parts may be smaller than their places. Each goes to the
+/// first corner of its place, and `padding` goes in the margins around it.
+struct PadPlan : JoinPlan {
+  PadPlan(const Region& out, RegionList inputs, const Pattern& value)
+      : JoinPlan{.whole = out, .parts = inputs, .stacked = true}, padding(value) {}
 
   /// Whether a part's place is dense, and is the part's own bytes followed by padding.
   bool is_prefix(const Region& part) const {
@@ -176,42 +179,40 @@ struct PadPlan {
     return prefix;
   }
 
-  /// Calls fill(FillPlan) so as to write each byte of a batch's padding once.
+  /// Calls fill(FillPlan) so as to write each byte of a batch's padding in `slice` once.
   template <class Fill>
-  void for_each_margin(const Batch& batch, Fill fill) const {
+  void for_each_margin(const Parts& batch, const Slice& slice, Fill fill) const {
     const Region& part = parts[batch.first];
-    // Margin `cut` lies within the part on earlier axes, past it on that one, and anywhere on
-    // later.
+    // Margin `cut` is inside the part on earlier axes, past it on that one, and anywhere on later.
     for (int cut = 0; cut < part.rank(); ++cut) {
-      if (part.size(cut) < whole.size(cut + 1)) {
-        const int64_t offset =
-            batch.start * whole.byte_stride(0) + part.size(cut) * whole.byte_stride(cut + 1);
-        FillPlan plan(whole.data + offset, whole.element_size(), padding);
-        for (int axis = part.rank() - 1; axis >= 0; --axis) {
-          const int64_t skipped = axis == cut ? part.size(axis) : 0;
-          const int64_t size = axis < cut ? part.size(axis) : whole.size(axis + 1) - skipped;
-          plan.loop.add({size, {whole.byte_stride(axis + 1)}});
-        }
-        plan.loop.add({batch.count(), {whole.byte_stride(0)}});
-        plan.simplify();
-        fill(std::as_const(plan));
+      if (part.size(cut) == whole.size(cut + 1)) continue;
+      FillPlan plan(whole.data + batch.start * whole.byte_stride(0), whole.element_size(), padding);
+      int i = part.rank() - 1;
+      for (; i >= 0; --i) {
+        const Range range = slice.clip(
+            i + 1, {i == cut ? part.size(i) : 0, i < cut ? part.size(i) : whole.size(i + 1)});
+        if (range.empty()) break;
+        plan.to += range.begin * whole.byte_stride(i + 1);
+        plan.loop.add({range.size(), {whole.byte_stride(i + 1)}});
       }
-      if (part.size(cut) == 0) break;
+      if (i >= 0) continue;
+      plan.loop.add({batch.count(), {whole.byte_stride(0)}});
+      plan.simplify();
+      fill(std::as_const(plan));
     }
   }
 
   /// Calls copy(CopyPlan) and fill(FillPlan) so as to write each byte of the whole once.
   template <class Copy, class Fill>
   void for_each_piece(Copy copy, Fill fill) const {
-    const JoinPlan copies = join();
-    copies.for_each_batch(0, parts.size(), [&](const Batch& batch) {
-      copies.for_each_copy(batch, copy);
-      for_each_margin(batch, fill);
-    });
+    for_each_copy(copy);
+    for (Parts rest = all_parts(); rest.first < rest.last;) {
+      const Parts batch = first_batch(rest);
+      for_each_margin(batch, {}, fill);
+      rest = {batch.last, rest.last, batch.start + batch.count()};
+    }
   }
 
-  const Region& whole;
-  RegionList parts;
   Pattern padding;
   bool has_part_in_place = false;
 };

@@ -2,43 +2,14 @@
 // them. No plan is made for an empty result.
 #pragma once
 
-#include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 
 #include "plan/loop.h"
+#include "plan/pattern.h"
 #include "tenon/core/region.h"
 
 namespace tenon::detail {
-
-/// One element, repeated to fill 16 bytes.
-using Pattern = std::array<uint64_t, 2>;
-
-/// Repeats the first `size` bytes, a power of two. The rest must be zero.
-inline Pattern repeat(const Pattern& element, size_t size) {
-  static_assert(std::endian::native == std::endian::little);
-  if (size > 8) return element;
-  const uint64_t word = element[0] * (size == 8   ? 1
-                                      : size == 4 ? 0x100000001
-                                      : size == 2 ? 0x1000100010001
-                                                  : 0x101010101010101);
-  return {word, word};
-}
-
-/// Repeats an element in memory, whose size is a power of two up to 16.
-inline Pattern load_pattern(const std::byte* element, int64_t size) {
-  const auto load = [element]<class Word>(Word word, int offset = 0) -> uint64_t {
-    std::memcpy(&word, element + offset, sizeof word);
-    return word;
-  };
-  if (size >= 8) return {load(uint64_t()), load(uint64_t(), size == 8 ? 0 : 8)};
-  const uint64_t word = size == 4   ? load(uint32_t())
-                        : size == 2 ? load(uint16_t())
-                                    : load(uint8_t());
-  return repeat({word, 0}, static_cast<size_t>(size));
-}
 
 /// Visits a region in row-major order.
 inline Loop<1> row_major_loop(const Region& region) {
@@ -86,9 +57,11 @@ struct FillPlan {
 
   /// Call it after adding axes to the loop.
   void simplify() {
-    to += loop.follow_first_operand()[0];
+    advance(loop.follow_first_operand());
     if (loop.rank > 0 && loop.axes[0].stride[0] == run) run *= loop.take(0).size;
   }
+
+  void advance(PerOperand<1> bytes) { to += bytes[0]; }
 
   std::byte* to;
   int64_t run;  // A whole number of elements.
@@ -96,14 +69,31 @@ struct FillPlan {
   Loop<1> loop;
 };
 
-/// Copies a run of bytes at each point of the loop. The destination's strides are positive and
-/// ascending; the source's are anything. If `to == from`, everything is already in place.
-struct CopyPlan {
+/// The shape of a copy, wherever it lies: a run of bytes at each point of the loop.
+struct Layout {
   enum Operand : size_t { kTo, kFrom };
+
+  explicit Layout(int64_t bytes) : run(bytes) {}
+
+  /// Makes the destination's strides positive and ascending, and the run as long as it can be.
+  /// Returns how far each operand's first byte moves.
+  PerOperand<2> normalise() {
+    const PerOperand<2> moved = loop.follow_first_operand();
+    if (loop.axis(0).stride == PerOperand<2>{run, run}) run *= loop.take(0).size;
+    return moved;
+  }
+
+  int64_t run;  // A whole number of elements.
+  Loop<2> loop;
+};
+
+/// A normalised layout, and where it is. If `to == from`, everything is already in place.
+struct CopyPlan : Layout {
+  explicit CopyPlan(const Layout& layout) : Layout(layout) {}
 
   /// A single run.
   CopyPlan(std::byte* destination, const std::byte* source, int64_t bytes)
-      : to(destination), from(source), run(bytes) {}
+      : Layout(bytes), to(destination), from(source) {}
 
   CopyPlan(const Region& out, const Region& input) : CopyPlan(out.data, input.data, out.above) {
     if (out.dense && input.dense) return;
@@ -115,17 +105,15 @@ struct CopyPlan {
   }
 
   /// Call it after adding axes to the loop.
-  void simplify() {
-    const PerOperand<2> moved = loop.follow_first_operand();
-    to += moved[kTo];
-    from += moved[kFrom];
-    if (loop.axis(0).stride == PerOperand<2>{run, run}) run *= loop.take(0).size;
+  void simplify() { advance(normalise()); }
+
+  void advance(PerOperand<2> bytes) {
+    to += bytes[kTo];
+    from += bytes[kFrom];
   }
 
-  std::byte* to;
-  const std::byte* from;
-  int64_t run;  // A whole number of elements.
-  Loop<2> loop;
+  std::byte* to = nullptr;
+  const std::byte* from = nullptr;
 };
 
 /// Raises elements of one dtype, at any address. The output's strides are positive and ascending.

@@ -22,7 +22,7 @@ headers_compile_alone() {
 }
 
 # Fails if a file in the folder includes a header of tenon's from outside the folders named.
-# A third argument names one header that is allowed as well.
+# A third argument matches single headers that are allowed as well.
 may_include() {
   local folder=$1 includes
   includes=$(grep --with-filename '#include "' "$SOURCE/$folder"/*.*)
@@ -35,7 +35,15 @@ includes_go_one_way() {
   may_include src/ops "$public|ops|plan|runtime" 'cpu/(cpu|strings).h'
   refuse "only dispatch.h may name a backend" --exclude='dispatch.*' --extended-regexp \
     --recursive '\bcpu(::|/)|backend->' "$SOURCE/src/ops"
-  may_include src/cpu "tenon|tenon/core|plan|cpu|cpu/kernels|platform|math"
+  local cpu='tenon|tenon/core|plan|platform|cpu|cpu/kernels' family
+  may_include src/cpu "$cpu|cpu/move|cpu/kernels/(move|crc)"
+  may_include src/cpu/move "$cpu|cpu/move|cpu/kernels/move"
+  may_include src/cpu/crc "$cpu|cpu/kernels/crc"
+  may_include src/cpu/pow "$cpu|cpu/kernels/pow"
+  for family in move crc pow; do
+    may_include src/cpu/kernels/$family "tenon/core|platform|math|cpu/kernels(/$family)?" \
+      'cpu/tuning.h|plan/pattern.h|cpu/kernels/move/grid.h'
+  done
   may_include src/cuda "tenon|tenon/core|cuda|cuda/backend|cuda/kernels"
   may_include src/cuda/backend "tenon|tenon/core|plan|cuda/backend|cuda/kernels"
   may_include src/cuda/kernels "tenon/core|plan|cuda/kernels|math"
@@ -43,7 +51,7 @@ includes_go_one_way() {
   may_include src/platform "tenon/core|platform"
   may_include src/plan "tenon|tenon/core|plan"
   # isa.cc defines the functions that context.h declares.
-  may_include src/cpu/kernels "tenon/core|cpu/kernels|platform|math" tenon/context.h
+  may_include src/cpu/kernels "tenon/core|cpu/kernels|platform" 'tenon/context.h|cpu/tuning.h'
   may_include src/math "tenon/core|math"
   may_include include/tenon/core "tenon/core"
 }

@@ -5,15 +5,12 @@
 #include <cstdint>
 #include <cstring>
 
-#include "tenon/core/abi.h"
+#include "cpu/tuning.h"
 
 namespace tenon::detail::cpu {
 
-/// Up to this many bytes, a call costs more than the copy.
-inline constexpr int64_t kShortRun = 64;
-
 /// Copies at most kMost bytes, as a head and a tail that may overlap.
-template <int64_t kMost = kShortRun>
+template <int64_t kMost = tuning::kShortRun>
 [[gnu::always_inline]] inline void copy_short(std::byte* to, const std::byte* from, int64_t bytes) {
   constexpr int64_t kHalf = kMost / 2;
   if constexpr (kMost == 1) {

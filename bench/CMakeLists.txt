@@ -57,6 +57,16 @@ tenon_peer(aws-checksums aws_checksums HEADER aws/checksums/checksums.h
   LIBRARIES aws-checksums aws-c-common)
 tenon_peer(PyTorch torch HEADER ATen/ATen.h LIBRARIES torch_cpu c10)
 
+if(TENON_BENCH_PEERS AND TENON_NUMPY_PYTHON AND NOT CMAKE_CROSSCOMPILING)
+  set(Python3_EXECUTABLE ${TENON_NUMPY_PYTHON})
+  find_package(Python3 QUIET COMPONENTS Interpreter Development NumPy)
+endif()
+string(COMPARE NOTEQUAL "${Python3_FOUND}" TRUE no_numpy)
+tenon_peer(NumPy numpy UNLESS ${no_numpy} OPTIONS "-DTENON_PYTHON=\"${TENON_NUMPY_PYTHON}\"")
+if(TARGET tenon_bench_numpy)
+  target_link_libraries(tenon_bench_numpy PUBLIC Python3::Python Python3::NumPy)
+endif()
+
 # conda's libraries need a newer libstdc++ than the compiler's, and bring it with them at run time.
 target_link_options(tenon_bench PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--allow-shlib-undefined>)
 

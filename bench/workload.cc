@@ -1,7 +1,10 @@
 #include "bench/workload.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <cstring>
 #include <random>
 
@@ -91,10 +94,17 @@ std::optional<int64_t> Array::merged_stride(size_t first, size_t last) const {
   return stride;
 }
 
-Buffer::Buffer(size_t bytes)
-    : tensor_(std::make_shared<Tensor>(full(Shape(bytes), 1, DType::kUInt8).value())) {}
-
-std::span<std::byte> Buffer::bytes() const { return tensor_->span<std::byte>().value(); }
+// Huge pages from 4 MiB, as NumPy has. With small ones, which cache sets a large buffer uses
+// changes from run to run, and so does its time.
+Buffer::Buffer(size_t bytes) : size_(bytes) {
+  constexpr size_t kHugePage = 2 * kMiB;
+  const size_t alignment = bytes >= 2 * kHugePage ? kHugePage : 64;
+  const size_t room = (bytes / alignment + 1) * alignment;
+  memory_.reset(static_cast<std::byte*>(std::aligned_alloc(alignment, room)), std::free);
+  if (memory_ == nullptr) throw std::bad_alloc();
+  if (alignment == kHugePage) madvise(memory_.get(), room, MADV_HUGEPAGE);
+  std::memset(memory_.get(), 1, bytes);
+}
 
 Workload::Workload(const Case& call)
     : call_(call),

@@ -11,11 +11,7 @@
 #include <vector>
 
 #include "bench/case.h"
-
-namespace tenon {
-class Executor;
-class Tensor;
-}  // namespace tenon
+#include "tenon/context.h"
 
 namespace tenon::bench {
 
@@ -39,14 +35,15 @@ struct Piece {
   Array from;
 };
 
-/// Memory from tenon's default allocator, already touched.
+/// Memory that has already been touched.
 class Buffer {
  public:
   explicit Buffer(size_t bytes);
-  std::span<std::byte> bytes() const;
+  std::span<std::byte> bytes() const { return {memory_.get(), size_}; }
 
  private:
-  std::shared_ptr<Tensor> tensor_;
+  std::shared_ptr<std::byte> memory_;
+  size_t size_;
 };
 
 class Workload {

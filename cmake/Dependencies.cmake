@@ -110,7 +110,9 @@ if(TENON_TESTS)
     SYSTEM FIND_PACKAGE_ARGS 1.12.1 NAMES GTest)
   set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)  # Lets its option() calls see the variable above.
   FetchContent_MakeAvailable(googletest)
+endif()
 
+if(TENON_TESTS OR TENON_BENCH)
   function(tenon_has_numpy result python)
     execute_process(COMMAND ${python} -c "import numpy" RESULT_VARIABLE failed ERROR_QUIET)
     if(failed)

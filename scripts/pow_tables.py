@@ -11,8 +11,6 @@ HEADER = """\
 // The constants of pow. Printed by scripts/pow_tables.py; changing one changes results.
 #pragma once
 
-#include "tenon/core/abi.h"
-
 namespace tenon::math {
 
 /// Stands for hi + lo.

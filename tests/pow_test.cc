@@ -192,6 +192,61 @@ TEST_P(Pow, SixteenBitsAreFloat32Rounded) {
   }
 }
 
+// The CPU surveys each block to choose its loop, and estimates 16-bit results. One element alone
+// takes neither way, so it is the reference. Each block here has one kind of input.
+TEST_P(Cpu, PowOfABlockEqualsPowOfEachElement) {
+  constexpr int64_t kCount = 1100;
+  using Draw = std::function<double()>;
+  const auto whole = [&](int low, int high) {
+    return static_cast<double>(random.between(low, high));
+  };
+  const std::vector<Draw> bases{
+      [&] { return random.uniform(0.1, 10); },
+      [&] { return random.uniform(-10, 10); },
+      [&] {
+        return random.one_in(20) ? random.pick({0.0, -0.0}) : random.uniform(-3, 3);
+      },
+      [&] { return random.one_in(20) ? 0 : std::exp2(random.uniform(-15, 15)); },
+      [&] { return whole(1, 60); },  // Their powers are often ties.
+      [&] { return 3; },
+      [&] {
+        return random.one_in(300) ? random.pick<double>({1e-40, 1e-310, HUGE_VAL, kNan}) : 1.5;
+      }};
+  const std::vector<Draw> exponents{
+      [&] { return random.uniform(-4, 4); },
+      [&] { return whole(-4, 8); },
+      [&] { return whole(-6, 6) / 2; },
+      [&] { return whole(5, 7); },
+      [&] { return 7; },
+      [&] { return random.uniform(-40, 40); },
+      [&] {
+        return random.one_in(300) ? random.pick<double>({3e4, -HUGE_VAL, kNan}) : 1.1;
+      }};
+  const auto tensor_of = [&](DType dtype, const Draw& draw) {
+    std::vector<double> values(kCount);
+    std::ranges::generate(values, draw);
+    return memory().holding(narrow(dtype, values), dtype, kCount);
+  };
+  for (const DType dtype : kFloatDTypes) {
+    for (const Draw& draw_base : bases) {
+      for (const Draw& draw_exponent : exponents) {
+        const MutableView base = tensor_of(dtype, draw_base);
+        const MutableView exponent = tensor_of(dtype, draw_exponent);
+        Tensor each = *empty(kCount, dtype);
+        for (int64_t i = 0; i < kCount; ++i) {
+          pow_into(*each.select(0, i), *base.select(0, i), *exponent.select(0, i)).value();
+        }
+        const MutableView out = random.pick({base, exponent, memory().dense(kCount, dtype)});
+        const Bytes expected = gather(each);
+        ASSERT_TRUE(writes(pow_into(out, base, exponent, context), out, expected))
+            << "bases " << &draw_base - bases.data() << ", exponents "
+            << &draw_exponent - exponents.data();
+        memory().clear();
+      }
+    }
+  }
+}
+
 TEST_P(Pow, BroadcastsEmptyAxes) {
   const auto power = [&](const Shape& a, const Shape& b) {
     return pow(memory().dense(a, kFloat32), memory().dense(b, kFloat32), context);

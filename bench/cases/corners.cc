@@ -80,6 +80,10 @@ void add_joins(Corners& corners) {
     corners.add_both_ways("rgb_and_alpha" + type,
                           concat_case(dtype, {dense({16384, 3}), dense({16384, 1})}, 1));
   }
+  std::vector<Operand> features;
+  for (int64_t i = 0; i < 400; ++i) features.push_back(dense({2048, 1 + i * 37 % 60}));
+  corners.add_both_ways("400_features", concat_case(DType::kFloat16, features, 1));
+  corners.add_both_ways("strided_planes", pack_case(kF32, strided({65536}, {2}).times(3), 1));
 }
 
 void add_transposes(Corners& corners) {
@@ -95,6 +99,10 @@ void add_transposes(Corners& corners) {
     corners.add("to_planes_" + short_name(dtype), copy_case(dtype, column_major({3, 50176})));
     corners.add("reversed_" + short_name(dtype), copy_case(dtype, strided({65536}, {-1})));
   }
+  corners.add("transposed_4_f32", copy_case(kF32, column_major({4, 4})));
+  corners.add("transposed_pixels", copy_case(kU8, strided({500, 500, 3}, {3, 1500, 1})));
+  corners.add("permuted_rank_6", copy_case(kF32, column_major({6, 6, 6, 6, 6, 6})));
+  corners.add("broadcast_columns", copy_case(kF32, strided({256, 200}, {1, 0})));
 }
 
 void add_fixed_costs(Corners& corners) {
@@ -124,6 +132,7 @@ void add_thread_thresholds(Corners& corners) {
   for (int64_t bytes = 16 * kKiB; bytes <= 16 * kMiB; bytes *= 4) {
     for (const Case& call : plain_cases(bytes)) corners.add_with_pool(call);
   }
+  corners.add_with_pool(copy_case(kU8, strided({512 * kKiB}, {3})));
 }
 
 }  // namespace

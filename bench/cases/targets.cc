@@ -47,17 +47,12 @@ void add_pow_dtypes(Rows& rows) {
 
 void add_pow_values(Rows& rows) {
   const Operand vector = dense({kPowCount});
-  const Operand whole = vector.holding({Values::kWhole, -4, 8});
-  const Operand signed_bases = vector.holding({Values::kReal, -10, 10});
   const Operand with_zeros = vector.holding({Values::kReal, 0.1, 10, 0.25});
   const Operand positive = vector.holding({Values::kReal, 0.1, 4});
   for (const DType dtype : {kF32, DType::kFloat64}) {
     const std::string name = "pow/" + short_name(dtype);
     const Target target{dtype == kF32 ? 3. : 1.};
-    const Operand bases = vector.holding(ordinary_bases(dtype));
     rows.push_back({name + "/quarter_zeros", pow_case(dtype, with_zeros, positive), {target}});
-    rows.push_back({name + "/negative_bases", pow_case(dtype, signed_bases, whole), {target}});
-    rows.push_back({name + "/whole_exponents", pow_case(dtype, bases, whole)});
     rows.push_back({name + "/scalar_base", ordinary_pow_case(dtype, scalar(2.5), vector)});
 
     const auto add_shortcut = [&](const char* suffix, double exponent, double f32_ratio) {
@@ -71,6 +66,25 @@ void add_pow_values(Rows& rows) {
     add_shortcut("/reciprocal", -1, 1);
     add_shortcut("/inverse_square", -2, 1);
     add_shortcut("/inverse_sqrt", -0.5, 1);
+  }
+}
+
+// Inputs that need more than the plain formula may take a quarter longer than those that do not.
+void add_pow_kinds(Rows& rows) {
+  const Operand vector = dense({kPowCount});
+  const Operand whole = vector.holding({Values::kWhole, -4, 8});
+  for (const DType dtype : {kF32, DType::kFloat64, DType::kFloat16, DType::kBFloat16}) {
+    const Baseline plain{"plain", dense_pow_case(dtype, kPowCount)};
+    const auto add = [&](const char* kind, const Values& bases, const Operand& exponent) {
+      rows.push_back({"pow/" + short_name(dtype) + kind,
+                      pow_case(dtype, vector.holding(bases), exponent),
+                      {{0.8, plain.name}, {1}},
+                      plain});
+    };
+    add("/few_zeros", {Values::kReal, 0.1, 10, 0.004}, vector.holding({Values::kReal, 0.1, 4}));
+    add("/negative_bases", {Values::kReal, -10, 10}, whole);
+    add("/negative_bases_to_5", {Values::kReal, -10, 10}, scalar(5));
+    add("/whole_exponents", ordinary_bases(dtype), whole);
   }
 }
 
@@ -132,6 +146,30 @@ void add_pack(Rows& rows) {
   rows.push_back({"pack_padded/64x512_into", ragged_tokens()});
 }
 
+// A side that is a power of two, or one more, makes rows compete for the same cache sets.
+void add_transposes(Rows& rows) {
+  for (const DType dtype : {kU8, DType::kFloat16, kF32}) {
+    const auto transposed = [&](int64_t side) {
+      return copy_case(dtype, column_major({side, side}));
+    };
+    const std::string name = "transpose/" + short_name(dtype) + "_";
+    const Baseline kind{"side 2112", transposed(2112)};
+    rows.push_back({name + "2112", kind.call});
+    for (const int64_t side : {2048, 2049}) {
+      // Twice the time for each element.
+      const double ratio = 0.5 * 2112 * 2112 / static_cast<double>(side * side);
+      rows.push_back(
+          {name + std::to_string(side), transposed(side), {{ratio, kind.name}, {1}}, kind});
+    }
+  }
+}
+
+Case ragged_columns(int64_t count) {
+  std::vector<Operand> parts;
+  for (int64_t i = 0; i < count; ++i) parts.push_back(dense({16, 1 + i % 7}));
+  return concat_case(kF32, parts, 1);
+}
+
 void add_threads(Rows& rows) {
   const auto add = [&](const std::string& name, const Case& call, std::vector<Target> targets) {
     targets[0].against = "one thread";
@@ -141,6 +179,7 @@ void add_threads(Rows& rows) {
   add("threads/crc_256MiB", crc_of(256 * kMiB).as(Form::kAllocating), {{1}, {1}});
   add("threads/fill_256MiB", fill_of(256 * kMiB), {{1}, {1}});
   add("threads/pack_16x16MiB", pack_of(16, 4 * kMiB), {{1}, {1}});
+  add("threads/concat_200000_ragged", ragged_columns(200000), {{1}, {1}});
 
   // A pool must not slow a small call. The allowance is for noise.
   const std::vector<Target> no_slower = {{0.95}};
@@ -168,6 +207,12 @@ void add_scaling(Rows& rows) {
   add("concat_100000_inputs", 100000, [](int64_t inputs) {
     return concat_case(kF32, {dense({4, 4}).times(inputs)}, 1);
   });
+  add("concat_200000_ragged", 200000, ragged_columns);
+  add("concat_160000_empty", 160000, [](int64_t empties) {
+    const int64_t height = 10 * empties;
+    return concat_case(
+        kU8, {dense({height, 3}), dense({height, 0}).times(empties), dense({height, 1})}, 1);
+  });
   add("pack_padded_100000_inputs", 100000, [](int64_t inputs) {
     return pack_padded_case(kF32, {dense({16}).times(inputs / 2), dense({9}).times(inputs / 2)});
   });
@@ -194,8 +239,8 @@ void add_large(Rows& rows) {
 
 std::vector<Row> target_rows() {
   Rows rows;
-  for (const auto add : {add_pow_dtypes, add_pow_values, add_pow_layouts, add_crc, add_fill,
-                         add_pack, add_threads, add_scaling, add_large}) {
+  for (const auto add : {add_pow_dtypes, add_pow_values, add_pow_kinds, add_pow_layouts, add_crc,
+                         add_fill, add_pack, add_transposes, add_threads, add_scaling, add_large}) {
     add(rows);
   }
   return rows;

@@ -12,7 +12,8 @@
 
 namespace tenon {
 
-/// Implement it to run on the application's own threads.
+/// Runs the tasks of a call. Use ThreadPool, or implement it to run on the application's own
+/// threads.
 class TENON_API Executor {
  public:
   virtual ~Executor() = default;
@@ -32,6 +33,7 @@ namespace detail {
 struct Backend;
 }
 
+/// Where a call runs, and where its result is allocated.
 /// The default runs on the CPU, on the calling thread.
 struct Context {
   bool operator==(const Context&) const = default;
@@ -46,8 +48,9 @@ struct Context {
 };
 
 namespace detail {
+/// What supported_isas copies.
 TENON_API std::span<const std::string_view> supported_isa_names();
-}
+}  // namespace detail
 
 /// The instruction sets that this CPU can run, best first. "scalar" is always last.
 inline std::vector<std::string_view> supported_isas() {
@@ -56,10 +59,11 @@ inline std::vector<std::string_view> supported_isas() {
   return {names.begin(), names.end()};
 }
 
-/// The one in use. Empty while TENON_ISA names one that is unknown or unsupported.
+/// The instruction set in use. Empty while TENON_ISA names one that is unknown or unsupported.
 TENON_API std::string_view active_isa();
 
-/// For tests and benchmarks, as is the environment variable TENON_ISA. Affects every thread.
+/// Makes every thread use one of supported_isas(), as the environment variable TENON_ISA does.
+/// It is for tests and benchmarks: results do not change.
 TENON_API Status force_isa(std::string_view name);
 
 }  // namespace tenon

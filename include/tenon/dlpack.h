@@ -18,6 +18,7 @@
 
 namespace tenon {
 
+/// Calls a managed tensor's own deleter.
 struct DLPackDeleter {
   template <class Managed>
   void operator()(Managed* managed) const {

@@ -9,6 +9,7 @@
 
 namespace tenon {
 
+/// What is known of a tensor before it exists.
 struct TensorType {
   bool operator==(const TensorType&) const = default;
 
@@ -22,10 +23,19 @@ inline void print(detail::Text& text, const TensorType& type) {
   text.append(type.dtype, type.shape);
 }
 
+/// The type of pow's result: one dtype, and the two shapes broadcast.
 TENON_API Result<TensorType> infer_pow(const TensorType& base, const TensorType& exponent);
+
+/// The type of pack's result: the inputs' common shape, with their number inserted at `axis`.
 TENON_API Result<TensorType> infer_pack(List<TensorType> inputs, int axis = 0);
+
+/// The type of concat's result: the inputs' sizes on `axis` added up.
 TENON_API Result<TensorType> infer_concat(List<TensorType> inputs, int axis = 0);
+
+/// The type of Fill's result: the dtype of `value`, and as much of the shape as `dims` tells.
 TENON_API Result<TensorType> infer_fill(const TensorType& dims, const TensorType& value);
+
+/// The type of a checksum, which is a uint32 scalar for any valid input.
 TENON_API Result<TensorType> infer_crc32c(const TensorType& input);
 
 }  // namespace tenon

@@ -7,8 +7,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "tenon/core/abi.h"
-
 namespace tenon::detail::cpu {
 
 /// Bytes.
@@ -29,7 +27,7 @@ inline constexpr int64_t kWorkPerTask = 512 << 10;
 inline constexpr int64_t kMostTasksPerThread = 8;
 /// Tasks. It bounds the arrays that a call keeps on its stack.
 inline constexpr int64_t kMostTasks = 256;
-/// The least work of moving one byte in short runs. [corner/copy/pool_one_channel]
+/// The least work of moving one byte in short runs. [corner/copy/pool_512KiB]
 inline constexpr int64_t kStridedCost = 3;
 /// Bytes that a task must move for each part that it looks at. [threads/concat_200000_ragged]
 inline constexpr int64_t kBytesPerPartVisited = 1024;
@@ -125,6 +123,8 @@ inline constexpr int64_t kLongPowRow = 192;
 inline constexpr int64_t kSmallPow = 1 << 14;
 /// Elements whose logarithms are taken before any of their exponentials. [pow/f32/tensor]
 inline constexpr size_t kPowBlock = 512;
+/// 16-bit lanes that wait to be computed exactly, and that one block may add. [pow/f16/tensor]
+inline constexpr size_t kMostUndecided = 128;
 /// Work for each byte of an element, and for an element without fused multiply-add.
 /// [corner/pow/pool_64KiB]
 inline constexpr int64_t kFloatPowCost = 4;

@@ -11,8 +11,6 @@
 #include <cmath>
 #include <cstdint>
 
-#include "tenon/core/abi.h"
-
 namespace tenon::math::emulated {
 
 #define TENON_EMULATED inline __attribute__((always_inline))

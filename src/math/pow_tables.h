@@ -1,8 +1,6 @@
 // The constants of pow. Printed by scripts/pow_tables.py; changing one changes results.
 #pragma once
 
-#include "tenon/core/abi.h"
-
 namespace tenon::math {
 
 /// Stands for hi + lo.

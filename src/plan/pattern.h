@@ -7,8 +7,6 @@
 #include <cstdint>
 #include <cstring>
 
-#include "tenon/core/abi.h"
-
 namespace tenon::detail {
 
 /// One element, repeated to fill 16 bytes.

@@ -4,8 +4,6 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "tenon/core/abi.h"
-
 namespace tenon::detail {
 
 /// The indices from `begin` up to `end`. The default has all that there can be.

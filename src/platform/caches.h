@@ -3,8 +3,6 @@
 
 #include <cstdint>
 
-#include "tenon/core/macros.h"
-
 namespace tenon::detail::platform {
 
 /// In bytes. The defaults are for a system that does not tell.

@@ -1,8 +1,6 @@
 // What this processor, and the operating system on it, can run. Nothing else in tenon asks the CPU.
 #pragma once
 
-#include "tenon/core/macros.h"
-
 namespace tenon::detail::platform {
 
 /// A flag stands for every extension that the kernels behind it are compiled with.

@@ -4,8 +4,6 @@
 #include <cfenv>
 #include <cstdint>
 
-#include "tenon/core/macros.h"
-
 #if defined(__x86_64__)
 #include <xmmintrin.h>
 #endif

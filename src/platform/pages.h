@@ -3,8 +3,6 @@
 
 #include <cstddef>
 
-#include "tenon/core/macros.h"
-
 namespace tenon::detail::platform {
 
 /// Maps memory of its own, and asks for huge pages for it. Null if there is not enough.

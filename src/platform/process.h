@@ -5,8 +5,6 @@
 #include <functional>
 #include <thread>
 
-#include "tenon/core/macros.h"
-
 namespace tenon::detail::platform {
 
 /// Remembers the process that made it. A forked child has none of that process's other threads.

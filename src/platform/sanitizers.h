@@ -1,8 +1,6 @@
 // Whether a sanitizer watches this build's loads.
 #pragma once
 
-#include "tenon/core/abi.h"
-
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_HWADDRESS__) || defined(__SANITIZE_THREAD__)
 #define TENON_LOADS_ARE_WATCHED true
 #elif defined(__has_feature)

@@ -7,8 +7,6 @@
 #include <cstddef>
 #include <mutex>
 
-#include "tenon/core/abi.h"
-
 namespace tenon::detail {
 
 /// Hands out tickets, each for one piece of work, to threads that stand by.

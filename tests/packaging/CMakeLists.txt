@@ -57,6 +57,7 @@ endif()
 packaging_test(headers_compile_alone inspect.sh headers_compile_alone
   ${TENON_EIGEN_INCLUDE_DIR} ${TENON_DLPACK_INCLUDE_DIR})
 packaging_test(includes_go_one_way inspect.sh includes_go_one_way)
+packaging_test(exports_have_comments inspect.sh exports_have_comments)
 packaging_test(shared_library_is_small inspect.sh shared_library_is_small NEEDS shared)
 packaging_test(exports_only_the_api inspect.sh exports_only_the_api NEEDS shared)
 packaging_test(crc32c_links_no_pow inspect.sh crc32c_links_no_pow NEEDS static)

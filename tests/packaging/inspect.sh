@@ -56,6 +56,13 @@ includes_go_one_way() {
   may_include include/tenon/core "tenon/core"
 }
 
+# An editor shows the `///` lines just above a declaration.
+exports_have_comments() {
+  refuse "these have no comment" . < <(awk '
+    /^(class )?TENON_API / && previous !~ /^\/\/\// { print FILENAME ": " $0 }
+    { previous = $0 }' "$SOURCE"/include/tenon/**/*.h)
+}
+
 shared_library_is_small() {
   local bytes
   strip -o stripped.so "$shared_library"

@@ -66,7 +66,7 @@ with_host_flags() {
       LD_LIBRARY_PATH=shared/$LIBDIR "./$name"
     else
       [[ $outcome == fails_to_link ]]
-      grep 'undefined.*tenon_with_' <<<"$errors"
+      grep 'undefined.*tenon::.*abi:needs_' <<<"$errors"
     fi
   done
 }

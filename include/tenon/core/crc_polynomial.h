@@ -6,8 +6,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "tenon/core/abi.h"
-
 namespace tenon {
 namespace detail {
 
@@ -53,9 +51,10 @@ constexpr uint32_t crc32c_combine(uint32_t first, uint32_t second, uint64_t seco
   return detail::crc_advance(first, second_bytes) ^ second;
 }
 
-/// As TFRecord and LevelDB store it.
+/// A CRC in the form that TFRecord and LevelDB store.
 constexpr uint32_t crc32c_mask(uint32_t crc) { return std::rotr(crc, 15) + detail::kCrcMaskDelta; }
 
+/// The reverse of crc32c_mask.
 constexpr uint32_t crc32c_unmask(uint32_t masked) {
   return std::rotl(masked - detail::kCrcMaskDelta, 15);
 }

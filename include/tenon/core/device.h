@@ -5,6 +5,7 @@
 
 namespace tenon {
 
+/// Where memory lives, or where a call runs. The default is the CPU.
 struct Device {
   /// kManaged is CUDA's managed memory, which the CPU and every GPU can use. Its index is 0.
   enum Kind : int { kCpu, kCuda, kManaged };

@@ -16,6 +16,7 @@
 namespace tenon {
 
 // clang-format off
+/// The type of a tensor's elements.
 enum class DType : uint8_t {
   kBool, kInt8, kUInt8, kInt16, kUInt16, kInt32, kUInt32, kInt64, kUInt64,
   kFloat8E4M3FN, kFloat8E5M2, kFloat16, kBFloat16, kFloat32, kFloat64, kComplex64, kComplex128,
@@ -127,6 +128,7 @@ constexpr DType find_dtype() {
 template <class T>
 concept Element = detail::is_known(detail::find_dtype<std::remove_const_t<T>>());
 
+/// The DType of a C++ type.
 template <Element T>
 // NOLINTNEXTLINE(readability-identifier-naming): reads as a function, like size_of.
 inline constexpr DType dtype_of = detail::find_dtype<std::remove_const_t<T>>();

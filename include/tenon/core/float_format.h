@@ -6,8 +6,6 @@
 #include <concepts>
 #include <cstdint>
 
-#include "tenon/core/abi.h"
-
 namespace tenon::detail {
 
 /// A number of any real type, unpacked. A finite one is significand * 2^exponent.

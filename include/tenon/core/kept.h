@@ -3,8 +3,6 @@
 
 #include <utility>
 
-#include "tenon/core/macros.h"
-
 namespace tenon::detail {
 
 /// A `Borrowed` together with the owner that it points into, so that it can outlive the temporary

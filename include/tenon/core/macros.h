@@ -3,7 +3,7 @@
 
 #include "tenon/core/abi.h"
 
-#define TENON_API __attribute__((visibility("default")))
+#define TENON_API __attribute__((visibility("default"))) TENON_ABI_TAG
 
 // For code that runs only when a call fails, to keep it out of the caller's hot path.
 #define TENON_COLD __attribute__((cold, noinline))

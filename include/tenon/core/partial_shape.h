@@ -11,6 +11,7 @@
 
 namespace tenon {
 
+/// A shape of which some dimensions, or even the rank, are unknown.
 /// Like a Shape, a bad one is refused by the first function that is given it.
 class PartialShape {
  public:
@@ -21,7 +22,8 @@ class PartialShape {
   template <std::ranges::sized_range R>
   requires std::integral<std::ranges::range_value_t<R>>
   constexpr PartialShape(const R& dims) : shape_(dims) {
-    for (const auto size : dims) known_.append(known_size(size));
+    int64_t product = 1;
+    for (const auto size : dims) known_.append(known_size(size), product);
   }
 
   /// A bad Shape stays bad: its -1 does not become kUnknown.

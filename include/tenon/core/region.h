@@ -16,6 +16,11 @@ namespace tenon::detail {
 using Strides = PerAxis<int64_t>;
 
 struct Region {
+  struct Axis {
+    int64_t size;
+    int64_t stride;
+  };
+
   /// Dense and row-major.
   Region(const void* first, DType element, const Shape& sizes, Device where)
       : data(static_cast<std::byte*>(const_cast<void*>(first))),
@@ -42,8 +47,36 @@ struct Region {
     if (valid && !dense) valid = measure();
   }
 
+  /// Some of the elements of a valid `source`, starting `offset` bytes on. Axis i is axis_at(i).
+  /// They lie within the source, so nothing needs checking.
+  template <class AxisAt>
+  Region(const Region& source, int64_t offset, int new_rank, AxisAt axis_at)
+      : data(source.data + offset), device(source.device), dtype(source.dtype), valid(true) {
+    // Unsigned, because an empty region may have any strides.
+    uint64_t reach_down = 0;
+    uint64_t reach_up = 1;
+    int64_t elements = 1;
+    bool in_order = true;
+    for (int i = new_rank - 1; i >= 0; --i) {
+      const auto [count, stride] = axis_at(i);
+      shape.dims_[i] = count;
+      strides[i] = stride;
+      in_order &= count == 1 || stride == elements;
+      elements *= count;
+      const uint64_t reach = static_cast<uint64_t>(count - 1) * static_cast<uint64_t>(stride);
+      stride < 0 ? reach_down -= reach : reach_up += reach;
+    }
+    shape.dims_.rank = new_rank;
+    shape.numel_ = elements;
+    dense = in_order || elements == 0;
+    if (elements == 0) return;
+    below = static_cast<int64_t>(reach_down) * element_size();
+    above = static_cast<int64_t>(reach_up) * element_size();
+  }
+
   int rank() const { return shape.rank(); }
   int64_t size(int axis) const { return shape.raw()[axis]; }
+  Axis along(int axis) const { return {size(axis), strides[axis]}; }
   bool empty() const { return shape.numel() == 0; }
   int64_t element_size() const { return static_cast<int64_t>(size_of(dtype)); }
   int64_t bytes() const { return shape.numel() * element_size(); }

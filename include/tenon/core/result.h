@@ -24,7 +24,8 @@ template <class T>
 inline constexpr bool kHasStandIn = false;
 }  // namespace detail
 
-/// Reads like std::expected. `value()`, `*` and `->` fail as Status::value() does.
+/// A value, or the Status that says why there is none. It reads like std::expected.
+/// `value()`, `*` and `->` fail as Status::value() does.
 template <class T>
 class [[nodiscard]] Result : public detail::ResultMembers<T> {
  public:

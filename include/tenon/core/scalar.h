@@ -16,6 +16,7 @@
 
 namespace tenon {
 
+/// One value of any element type, held without loss, such as the value of a fill.
 class Scalar {
  public:
   template <Element T>

@@ -15,12 +15,15 @@
 
 namespace tenon {
 
+/// The most dimensions that a tensor can have.
 inline constexpr int kMaxRank = 8;
 
 /// A dimension that shape inference does not know.
 inline constexpr int64_t kUnknown = -1;
 
 namespace detail {
+
+struct Region;
 
 /// One number per dimension, indexed by int.
 template <class T>
@@ -90,6 +93,7 @@ TENON_COLD inline Status bad_axis(const char* op, int axis, int rank) {
 
 }  // namespace detail
 
+/// The size of each of a tensor's dimensions, up to kMaxRank of them.
 /// Any integers make a Shape. A bad one (a negative size, too many dimensions or too many
 /// elements) is refused, with the reason, by the first function that is given it.
 class Shape {
@@ -99,13 +103,15 @@ class Shape {
 
   template <std::integral... Dim>
   constexpr Shape(Dim... dims) {
-    (append(dims), ...);
+    [[maybe_unused]] int64_t product = 1;
+    (append(dims, product), ...);
   }
 
   template <std::ranges::sized_range R>
   requires std::integral<std::ranges::range_value_t<R>>
   constexpr Shape(const R& dims) {
-    for (const auto size : dims) append(size);
+    int64_t product = 1;
+    for (const auto size : dims) append(size, product);
   }
 
   constexpr int rank() const { return dims_.rank; }
@@ -139,6 +145,7 @@ class Shape {
 
  private:
   friend class PartialShape;
+  friend struct detail::Region;
 
   enum class Flaw : uint8_t { kNone, kTooManyElements, kNegative, kTooManyDimensions };
 
@@ -153,8 +160,10 @@ class Shape {
                                                     : "too many elements: the limit is 2^63 - 1");
   }
 
+  // The product of the sizes that are not zero is bounded too, so that no stride of an empty
+  // tensor overflows.
   template <class Dim>
-  constexpr void append(Dim dim) {
+  constexpr void append(Dim dim, int64_t& nonzero_product) {
     if (dims_.rank == kMaxRank) {
       ++excess_rank_;
       return spoil(Flaw::kTooManyDimensions);
@@ -166,7 +175,7 @@ class Shape {
     }
     dims_[dims_.rank++] = size;
     if (size < 0) return spoil(Flaw::kNegative);
-    if (size != 0 && __builtin_mul_overflow(nonzero_product_, size, &nonzero_product_)) {
+    if (size != 0 && __builtin_mul_overflow(nonzero_product, size, &nonzero_product)) {
       return spoil(Flaw::kTooManyElements);
     }
     numel_ *= size;
@@ -179,7 +188,6 @@ class Shape {
 
   detail::Dims dims_;
   int64_t numel_ = 1;
-  int64_t nonzero_product_ = 1;  // Bounded too, so that no stride of an empty tensor overflows.
   int excess_rank_ = 0;
   Flaw flaw_ = Flaw::kNone;
 };

@@ -13,6 +13,7 @@
 
 namespace tenon {
 
+/// The kind of a failure.
 enum class Code {
   kOk,
   kInvalidArgument,
@@ -21,7 +22,8 @@ enum class Code {
   kDeviceError,  ///< What the call ran on failed: CUDA, or the application's Executor.
 };
 
-/// One pointer wide. Success allocates nothing, and nothing here throws but `value()`.
+/// Success, or a Code and a message that says what went wrong.
+/// It is one pointer wide. Success allocates nothing, and nothing here throws but `value()`.
 class [[nodiscard]] Status {
  public:
   constexpr Status() = default;

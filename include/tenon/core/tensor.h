@@ -16,6 +16,7 @@ namespace tenon {
 template <>
 inline constexpr bool detail::kHasStandIn<Tensor> = true;
 
+/// Dense, row-major elements and the ownership of their memory.
 /// Move-only. It has a view's members; those that borrow cannot be called on a temporary.
 class Tensor : public detail::ViewMembers<Tensor, void, true> {
  public:

@@ -1,7 +1,9 @@
-// The arithmetic of slice, select, permute and the rest. Each takes a valid Region.
+// The arithmetic of slice, select, permute and the rest. Each takes a valid Region, and builds the
+// view `V` straight into its Result: copying a region costs as much as working it out.
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "tenon/core/broadcast.h"
 #include "tenon/core/list.h"
@@ -9,45 +11,24 @@
 
 namespace tenon::detail {
 
-/// Builds a region over the memory of another, one axis at a time.
-class RegionBuilder {
- public:
-  explicit RegionBuilder(const Region& source) : source_(source) {}
-
-  void add(int64_t size, int64_t stride) {
-    strides_[dims_.rank] = stride;
-    dims_[dims_.rank++] = size;
-  }
-
-  /// Adds the source's axes [first, last) as they are.
-  void keep(int first, int last) {
-    for (int axis = first; axis < last; ++axis) add(source_.size(axis), source_.strides[axis]);
-  }
-
-  /// The result starts at `index` along the source's `axis`.
-  Region build(int axis = 0, int64_t index = 0) const {
-    const Shape shape(dims_.span());
-    const int64_t offset = index == 0 || shape.numel() == 0 ? 0 : index * source_.byte_stride(axis);
-    return {source_.data + offset, source_.dtype, shape, source_.device, strides_};
-  }
-
- private:
-  const Region& source_;
-  Dims dims_;
-  Strides strides_ = {};
-};
-
-// Takes `count` elements along `axis`, `step` apart, starting at `first`.
-inline Region stepped(const Region& region, int axis, int64_t first, int64_t count, int64_t step) {
-  RegionBuilder result(region);
-  result.keep(0, axis);
-  result.add(count, region.strides[axis] * (count > 1 && !region.empty() ? step : 1));
-  result.keep(axis + 1, region.rank());
-  return result.build(axis, first);
+/// A view of `source` that starts `offset` bytes on, and whose axis i is axis_at(i).
+template <class V, class AxisAt>
+Result<V> derived(const Region& source, int64_t offset, int rank, AxisAt axis_at) {
+  return Result<V>(std::in_place, source, offset, rank, axis_at);
 }
 
-inline Result<Region> slice(const Region& region, int axis, int64_t begin, int64_t end,
-                            int64_t step) {
+/// Takes `count` elements along `axis`, `step` apart, starting at `first`.
+template <class V>
+Result<V> stepped(const Region& region, int axis, int64_t first, int64_t count, int64_t step) {
+  const int64_t stride = region.strides[axis] * (count > 1 && !region.empty() ? step : 1);
+  return derived<V>(region, count == 0 ? 0 : first * region.byte_stride(axis), region.rank(),
+                    [&](int i) {
+                      return i == axis ? Region::Axis{count, stride} : region.along(i);
+                    });
+}
+
+template <class V>
+Result<V> slice(const Region& region, int axis, int64_t begin, int64_t end, int64_t step) {
   const int at = wrap(axis, region.rank());
   if (at < 0) return bad_axis("slice", axis, region.rank());
   if (step <= 0) return invalid("slice: step is ", step, ", but must be positive; flip reverses");
@@ -58,65 +39,67 @@ inline Result<Region> slice(const Region& region, int axis, int64_t begin, int64
     return invalid("slice: [", begin, ", ", end, ") is not a range within axis ", axis,
                    " of shape ", region.shape);
   }
-  return stepped(region, at, first, first == last ? 0 : (last - first - 1) / step + 1, step);
+  const int64_t count = step == 1 || first == last ? last - first : (last - first - 1) / step + 1;
+  return stepped<V>(region, at, first, count, step);
 }
 
-inline Result<Region> flip(const Region& region, int axis) {
+template <class V>
+Result<V> flip(const Region& region, int axis) {
   const int at = wrap(axis, region.rank());
   if (at < 0) return bad_axis("flip", axis, region.rank());
-  return stepped(region, at, region.size(at) - 1, region.size(at), -1);
+  return stepped<V>(region, at, region.size(at) - 1, region.size(at), -1);
 }
 
-inline Result<Region> select(const Region& region, int axis, int64_t index) {
+template <class V>
+Result<V> select(const Region& region, int axis, int64_t index) {
   const int at = wrap(axis, region.rank());
   if (at < 0) return bad_axis("select", axis, region.rank());
-  const int64_t place = wrap(index, region.size(at));
-  if (place < 0) {
+  const int64_t position = wrap(index, region.size(at));
+  if (position < 0) {
     return invalid("select: index ", index, " is out of range for axis ", axis, " of shape ",
                    region.shape);
   }
-  RegionBuilder result(region);
-  result.keep(0, at);
-  result.keep(at + 1, region.rank());
-  return result.build(at, place);
+  return derived<V>(region, position * region.byte_stride(at), region.rank() - 1,
+                    [&](int i) { return region.along(i < at ? i : i + 1); });
 }
 
-inline Result<Region> permute(const Region& region, List<int> axes) {
+template <class V>
+Result<V> permute(const Region& region, List<int> axes) {
   if (axes.size() != region.shape.dims().size()) {
     return invalid("permute: got ", axes.size(), " axes for shape ", region.shape);
   }
-  RegionBuilder result(region);
   PerAxis<bool> used = {};
   for (const int axis : axes) {
     const int at = wrap(axis, region.rank());
     if (at < 0) return bad_axis("permute", axis, region.rank());
-    if (used[at]) return invalid("permute: axis ", at, " appears twice");
-    used[at] = true;
-    result.keep(at, at + 1);
+    if (std::exchange(used[at], true)) return invalid("permute: axis ", at, " appears twice");
   }
-  return result.build();
+  return derived<V>(region, 0, region.rank(), [&](int i) {
+    return region.along(wrap(axes[static_cast<size_t>(i)], region.rank()));
+  });
 }
 
-inline Result<Region> unsqueeze(const Region& region, int axis) {
+template <class V>
+Result<V> unsqueeze(const Region& region, int axis) {
   if (region.rank() == kMaxRank) {
     return invalid("unsqueeze: the result would have rank 9, but the limit is ", kMaxRank);
   }
   const int at = wrap(axis, region.rank() + 1);
   if (at < 0) return bad_axis("unsqueeze", axis, region.rank() + 1);
-  RegionBuilder result(region);
-  result.keep(0, at);
-  result.add(1, 1);
-  result.keep(at, region.rank());
-  return result.build();
+  return derived<V>(region, 0, region.rank() + 1, [&](int i) {
+    return i == at ? Region::Axis{1, 1} : region.along(i < at ? i : i - 1);
+  });
 }
 
-inline Result<Region> reshape(const Region& region, const Shape& shape) {
+template <class V>
+Result<V> reshape(const Region& region, const Shape& shape) {
   if (!shape.ok()) return shape.refusal("reshape: shape");
   if (shape.numel() != region.shape.numel()) {
     return invalid("reshape: shape ", shape, " has ", shape.numel(), " elements, but ",
                    region.shape, " has ", region.shape.numel());
   }
-  if (region.dense) return Region(region.data, region.dtype, shape, region.device);
+  if (region.dense)
+    return Result<V>(std::in_place, region.data, region.dtype, shape, region.device);
 
   // From the last axis on, carves each new axis out of a run of evenly spaced elements.
   Strides strides = {};
@@ -138,10 +121,13 @@ inline Result<Region> reshape(const Region& region, const Shape& shape) {
     run /= shape[axis];
     if (run > 1) stride *= shape[axis];
   }
-  return Region(region.data, region.dtype, shape, region.device, strides);
+  return derived<V>(region, 0, shape.rank(), [&](int i) {
+    return Region::Axis{shape[i], strides[i]};
+  });
 }
 
-inline Result<Region> broadcast_to(const Region& region, const Shape& shape) {
+template <class V>
+Result<V> broadcast_to(const Region& region, const Shape& shape) {
   if (!is_storable(shape, region.dtype)) return not_storable(shape, region.dtype, "broadcast_to: ");
   Dims common;
   TENON_TRY(broadcast_dims("broadcast_to", "the view", region.shape.raw(), "the target",
@@ -149,13 +135,11 @@ inline Result<Region> broadcast_to(const Region& region, const Shape& shape) {
   if (common != shape.raw()) {
     return invalid("broadcast_to: shape ", region.shape, " cannot shrink to ", shape);
   }
-  RegionBuilder result(region);
-  for (int axis = 0; axis < shape.rank(); ++axis) {
-    const int source = axis - shape.rank() + region.rank();
-    const bool stretched = source < 0 || region.size(source) != shape[axis];
-    result.add(shape[axis], stretched ? 0 : region.strides[source]);
-  }
-  return result.build();
+  return derived<V>(region, 0, shape.rank(), [&](int i) {
+    const int source = i - shape.rank() + region.rank();
+    const bool stretched = source < 0 || region.size(source) != shape[i];
+    return Region::Axis{shape[i], stretched ? 0 : region.strides[source]};
+  });
 }
 
 }  // namespace tenon::detail

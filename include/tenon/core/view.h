@@ -14,6 +14,7 @@ namespace tenon {
 
 class Tensor;
 
+/// A tensor in memory that someone else owns: View to read it, MutableView to write it.
 /// Make one with `view`. See view_members.h for shape(), slice(), span() and the rest.
 template <class Void>
 class BasicView : public detail::ViewMembers<BasicView<Void>, Void, false> {
@@ -36,6 +37,9 @@ class BasicView : public detail::ViewMembers<BasicView<Void>, Void, false> {
 
   /// For tenon's own use.
   explicit BasicView(const detail::Region& region) : region_(region) {}
+  template <class AxisAt>
+  BasicView(const detail::Region& source, int64_t offset, int rank, AxisAt axis_at)
+      : region_(source, offset, rank, axis_at) {}
   const detail::Region& raw() const { return region_; }
 
   /// Whether both describe the same memory in the same way. No element is read.
@@ -85,7 +89,7 @@ Result<ViewOver<T>> checked_view(const char* op, const Region& region) {
 
 // Each of these gives a View for const memory and a MutableView for writable memory.
 
-/// Dense and row-major.
+/// A dense, row-major view of the elements at `data`.
 template <Element T>
 detail::ViewOver<T> view(T* const& data, const Shape& shape, Device device = {}) {
   return {data, dtype_of<T>, shape, device};
@@ -99,13 +103,13 @@ detail::ViewOver<T> view(T (&array)[kLength], const Shape& shape, Device device 
   return detail::ViewOver<T>(region);
 }
 
-/// Rank 1.
+/// A view of rank 1 over a vector, array or span.
 template <detail::BorrowedElements R>
 detail::ViewOver<detail::ItemOf<R>> view(R&& elements) {
   return view(std::ranges::data(elements), Shape(std::ranges::size(elements)));
 }
 
-/// Dense and row-major. The shape must account for every element.
+/// A dense view of a vector, array or span. The shape must account for every element.
 template <detail::BorrowedElements R>
 Result<detail::ViewOver<detail::ItemOf<R>>> view(R&& elements, const Shape& shape) {
   const size_t count = std::ranges::size(elements);
@@ -117,7 +121,7 @@ Result<detail::ViewOver<detail::ItemOf<R>>> view(R&& elements, const Shape& shap
                                                  view(std::ranges::data(elements), shape).raw());
 }
 
-/// Any layout. Strides count elements.
+/// A view with any layout. Strides count elements, and may be zero or negative.
 template <class T>
 Result<detail::ViewOver<T>> view(T* data, DType dtype, const Shape& shape, List<int64_t> strides,
                                  Device device = {}) {
@@ -130,6 +134,7 @@ Result<detail::ViewOver<T>> view(T* data, DType dtype, const Shape& shape, List<
   return detail::checked_view<T>("view", {data, dtype, shape, device, steps});
 }
 
+/// A view of no memory, for a shape with no elements.
 inline Result<MutableView> view(std::nullptr_t /*data*/, DType dtype, const Shape& shape,
                                 List<int64_t> strides, Device device = {}) {
   return view<void>(nullptr, dtype, shape, strides, device);
@@ -148,7 +153,7 @@ requires(sizeof(detail::ItemOf<R>) == 1) Result<detail::ViewOver<detail::ItemOf<
   return detail::checked_view<detail::ItemOf<R>>("view_bytes", region);
 }
 
-/// For a braced pointer and length.
+/// The same, for a braced pointer and length.
 inline Result<MutableView> view_bytes(std::span<std::byte> bytes, DType dtype, const Shape& shape,
                                       Device device = {}) {
   return view_bytes<std::span<std::byte>&>(bytes, dtype, shape, device);

@@ -62,6 +62,7 @@ struct ListedView : BasicView<Void> {
 
 }  // namespace detail
 
+/// The inputs or outputs of an operator that takes many.
 /// For parameters only. Borrows `{a, b, c}` or any contiguous range of views or Tensors.
 template <class Void>
 class BasicViewList {

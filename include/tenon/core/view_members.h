@@ -30,13 +30,13 @@ class Borrowers {
 
  public:
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define TENON_TRANSFORM(name, Mutable, Const, parameters, ...)                            \
-  Result<Mutable> name parameters& {                                                      \
-    return derive<Mutable>(#name, [&](auto& r) { return detail::name(r, __VA_ARGS__); }); \
-  }                                                                                       \
-  Result<Const> name parameters const& {                                                  \
-    return derive<Const>(#name, [&](auto& r) { return detail::name(r, __VA_ARGS__); });   \
-  }                                                                                       \
+#define TENON_TRANSFORM(name, Mutable, Const, parameters, ...)                                     \
+  Result<Mutable> name parameters& {                                                               \
+    return derive<Mutable>(#name, [&](auto& r) { return detail::name<Mutable>(r, __VA_ARGS__); }); \
+  }                                                                                                \
+  Result<Const> name parameters const& {                                                           \
+    return derive<Const>(#name, [&](auto& r) { return detail::name<Const>(r, __VA_ARGS__); });     \
+  }                                                                                                \
   void name parameters const&& requires(kOwns) = delete
   // NOLINTEND(bugprone-macro-parentheses)
 
@@ -62,11 +62,11 @@ class Borrowers {
   /// The elements. Needs dense host memory of type T.
   template <Element T>
   Result<WriterSpan<T>> span() & {
-    return derive<WriterSpan<T>>("span", as_span<T>);
+    return derive<WriterSpan<T>>("span", as_span<typename WriterSpan<T>::element_type>);
   }
   template <Element T>
   Result<ReaderSpan<T>> span() const& {
-    return derive<ReaderSpan<T>>("span", as_span<T>);
+    return derive<ReaderSpan<T>>("span", as_span<typename ReaderSpan<T>::element_type>);
   }
   template <Element T>
   void span() const&& requires(kOwns) = delete;
@@ -97,9 +97,7 @@ class Borrowers {
       region = &self.raw();
     }
     if (!region->valid) return region->refusal(op, ": the view's ");
-    const auto result = function(*region);
-    TENON_TRY(result);
-    return Result<Target>(std::in_place, *result);
+    return function(*region);
   }
 };
 

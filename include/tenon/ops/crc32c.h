@@ -15,10 +15,11 @@ namespace tenon {
 /// TensorFlow's checkpoints.
 TENON_API Result<uint32_t> crc32c(const View& input, const Context& context = {});
 
-/// `out` is a uint32 scalar.
+/// The same, written to `out`, a uint32 scalar on the context's device. On CUDA it does not wait.
 TENON_API Status crc32c_into(const MutableView& out, const View& input,
                              const Context& context = {});
 
+/// The CRC of `bytes` bytes of host memory. It cannot fail.
 TENON_API uint32_t crc32c(const void* data, size_t bytes);
 
 /// The CRC of what gave `crc`, followed by `data`.

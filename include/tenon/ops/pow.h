@@ -10,15 +10,24 @@
 
 namespace tenon {
 
+/// base^exponent for each pair of elements. The two have one dtype, and broadcast as in NumPy.
 TENON_API Result<Tensor> pow(const View& base, const View& exponent, const Context& context = {});
+
+/// Each element of `base` to one exponent, which is rounded to the type that the arithmetic uses.
 TENON_API Result<Tensor> pow(const View& base, const Scalar& exponent, const Context& context = {});
+
+/// One base to each element of `exponent`. The result has the dtype of `exponent`.
 TENON_API Result<Tensor> pow(const Scalar& base, const View& exponent, const Context& context = {});
 
-/// `out` may be `base` or `exponent` itself.
+/// base^exponent into `out`, which has the broadcast shape, and may be either input itself.
 TENON_API Status pow_into(const MutableView& out, const View& base, const View& exponent,
                           const Context& context = {});
+
+/// Each element of `base` to one exponent, into `out`, which may be `base` itself.
 TENON_API Status pow_into(const MutableView& out, const View& base, const Scalar& exponent,
                           const Context& context = {});
+
+/// One base to each element of `exponent`, into `out`, which may be `exponent` itself.
 TENON_API Status pow_into(const MutableView& out, const Scalar& base, const View& exponent,
                           const Context& context = {});
 

@@ -43,6 +43,7 @@ using math::Split;
 #include "cpu/kernels/pow/pow_shortcut-inl.h"
 #include "cpu/kernels/pow/pow_float-inl.h"
 #include "cpu/kernels/pow/pow_half-inl.h"
+#include "cpu/kernels/pow/pow_estimate-inl.h"
 #include "cpu/kernels/pow/pow_integer-inl.h"
 // clang-format on
 

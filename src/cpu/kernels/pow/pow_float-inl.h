@@ -1,21 +1,26 @@
 // The dense pow kernel for float32 and float64.
+//
+// It takes a block in two short loops, which overlap better than one long chain: logarithms, then
+// exponentials. The first also notes what kinds of input the block has, so that the second does
+// only the work that those need.
 // NOLINTBEGIN(misc-definitions-in-headers)
 
 constexpr size_t kBlock = tuning::kPowBlock;
 
-/// What the lanes of a block held, kept as running minima and maxima of their top 32 bits.
+/// The kinds of input in a block. It keeps running minima and maxima of the lanes' top 32 bits.
 template <class T>
 class Survey {
   using D = ScalableTag<T>;
   using F = Format<T>;
   using Words = Repartition<uint32_t, D>;
+  using Bits = RebindToUnsigned<D>;
 
  public:
   HWY_INLINE Survey()
       : signs_(Zero(D())),
         least_base_(Set(Words(), UINT32_MAX)),
         most_base_(Zero(Words())),
-        most_log_(Zero(Words())),
+        most_exponent_(Zero(Words())),
         least_tail_(Set(Words(), UINT32_MAX)) {}
 
   HWY_INLINE void add_base(Vec<D> x) {
@@ -24,22 +29,38 @@ class Survey {
     most_base_ = Max(most_base_, BitCast(Words(), Abs(x)));
   }
 
-  HWY_INLINE void add_result(Vec<D> log2_result) {
-    most_log_ = Max(most_log_, BitCast(Words(), Abs(log2_result)));
-  }
-
-  // Every shortcut exponent has at most one bit of mantissa.
   HWY_INLINE void add_exponent(Vec<D> y) {
+    most_exponent_ = Max(most_exponent_, BitCast(Words(), Abs(y)));
+    // Every shortcut exponent has at most one bit of mantissa.
     least_tail_ =
         Min(least_tail_, ShiftLeft<8 * sizeof(T) - F::kMantissa + 1>(BitCast(Words(), y)));
   }
 
-  /// Whether every base and every result was a normal number.
-  HWY_INLINE bool all_normal() const {
-    const D d;
-    return AllTrue(d, And(And(BitCast(d, least_base_) >= Set(d, F::kLeastNormal),
-                              BitCast(d, most_base_) <= Set(d, F::kLargest)),
-                          BitCast(d, most_log_) < Set(d, F::kSafeRange)));
+  /// Whether a base is zero or subnormal.
+  HWY_INLINE bool has_tiny_base() const {
+    return !AllFalse(D(), BitCast(D(), least_base_) < Set(D(), F::kLeastNormal));
+  }
+
+  /// Finds the least base again, among those that are not zero.
+  HWY_INLINE void leave_out_zeros(const T* x, size_t count) {
+    least_base_ = BitCast(Words(), Set(D(), T{1}));
+    for (size_t i = 0; i < count; i += Lanes(D())) {
+      const auto magnitude = BitCast(Bits(), Abs(LoadU(D(), x + i)));
+      least_base_ = Min(least_base_, BitCast(Words(), magnitude - Set(Bits(), 1)));
+    }
+  }
+
+  /// True only if every base is a normal number, and every result is sure to be.
+  HWY_INLINE bool is_in_range() const {
+    const auto octaves_from_one = [](Vec<Words> base) HWY_ATTR {
+      const auto biased = BitCast(D(), ShiftRight<F::kMantissa>(BitCast(Bits(), base)) |
+                                           BitCast(Bits(), Set(D(), T(F::kOctave))));
+      return Abs(biased - Set(D(), T(F::kOctave + F::kBias)));
+    };
+    // Each lane has its own bounds, which is all that it needs.
+    const auto octaves = Max(octaves_from_one(least_base_), octaves_from_one(most_base_));
+    const auto bound = (octaves + Set(D(), T{1})) * BitCast(D(), most_exponent_);
+    return AllTrue(D(), And(octaves < Set(D(), T(F::kBias)), bound < Set(D(), F::kSafeRange - 1)));
   }
 
   HWY_INLINE bool has_negative_base() const {
@@ -48,81 +69,111 @@ class Survey {
   }
 
   HWY_INLINE bool may_have_shortcuts() const {
-    const RebindToUnsigned<D> du;
-    return !AllFalse(du, ShiftRight<8 * sizeof(T) - 32>(BitCast(du, least_tail_)) == Zero(du));
+    return !AllFalse(Bits(),
+                     ShiftRight<8 * sizeof(T) - 32>(BitCast(Bits(), least_tail_)) == Zero(Bits()));
   }
 
  private:
   Vec<D> signs_;
   Vec<Words> least_base_;
   Vec<Words> most_base_;
-  Vec<Words> most_log_;
+  Vec<Words> most_exponent_;
   Vec<Words> least_tail_;
 };
 
-template <class T>
-HWY_NOINLINE void redo_extremes(T* out, const T* x, const T* y) {
-  const ScalableTag<T> d;
-  StoreU(power_at_extremes(d, LoadU(d, x), LoadU(d, y)), d, out);
+/// with_sign for exponents below 2^22, whose parity then shows in the last bit of a sum.
+template <class D, class V, class T = TFromD<D>>
+HWY_INLINE V with_sign_of_small_power(D d, V x, V y, V magnitude) {
+  const V shift = Set(d, T(3ULL << (Format<T>::kMantissa - 1)));
+  const V shifted = y + shift;
+  const V odd = BitCast(d, ShiftLeft<8 * sizeof(T) - 1>(BitCast(RebindToUnsigned<D>(), shifted)));
+  const V if_fractional = IfThenElse(x < Zero(d), quiet_nan(d), magnitude);
+  return IfThenElse(shifted - shift == y, magnitude | (odd & x), if_fractional);
 }
 
-/// Raises whole vectors, up to a block. Every lane first goes the plain way, in two short loops
-/// that overlap better than one long chain. Only a block that held other lanes is then mended.
+/// with_shortcuts for normal bases and results, which need none of its guards.
+template <class D, class V, class T = TFromD<D>>
+HWY_INLINE V with_whole_shortcuts(D d, V x, V y, V result) {
+  const V inverse = Set(d, T{1}) / x;
+  result = IfThenElse(y == Set(d, T{2}), x * x, result);
+  result = IfThenElse(y == Set(d, T{3}), MulAdd(x * x, x, cube_correction(x)), result);
+  result = IfThenElse(y == Set(d, T{-1}), inverse, result);
+  return IfThenElse(y == Set(d, T{-2}),
+                    MulAdd(inverse, inverse, inverse_square_correction(d, x, inverse)), result);
+}
+
+/// Any vector, in one pass.
+template <class T>
+HWY_NOINLINE void raise_vector(T* out, const T* x, const T* y) {
+  const ScalableTag<T> d;
+  StoreU(power(d, LoadU(d, x), LoadU(d, y)), d, out);
+}
+
+/// Raises whole vectors, up to a block.
 template <class T>
 HWY_NOINLINE void pow_block(T* out, Source<T> x, Source<T> y, size_t count) {
-  const ScalableTag<T> d;
+  using D = ScalableTag<T>;
+  const D d;
   constexpr size_t kStep = MaxLanes(d);
   HWY_ALIGN T hi[kBlock];
   HWY_ALIGN T lo[kBlock];
-  HWY_ALIGN T spare[kBlock];
   Survey<T> survey;
 
-  const size_t logs = x.mask == 0 ? kStep : count;
+  const size_t bases = x.mask == 0 ? kStep : count;
 #pragma GCC unroll 2
-  for (size_t i = 0; i < logs; i += kStep) {
+  for (size_t i = 0; i < bases; i += kStep) {
     const auto base = LoadU(d, x.data + i);
     const auto log = log2_split(d, Abs(base), Zero(d));
     survey.add_base(base);
     Store(log.hi, d, hi + i);
     Store(log.lo, d, lo + i);
   }
+  for (size_t i = 0; i < (y.mask == 0 ? kStep : count); i += kStep) survey.add_exponent(y[i]);
+  const bool zeros = survey.has_tiny_base();
+  if (zeros) survey.leave_out_zeros(x.data, bases);
+  const bool in_range = survey.is_in_range();
+  const bool signs = survey.has_negative_base();
+  const bool shortcuts = survey.may_have_shortcuts();
 
-  T* const result = out == x.data || out == y.data ? spare : out;  // Mending needs the inputs.
+  // Stores finish(i, |x|^y) for each vector, which may return false to leave it to raise_vector.
+  const auto exponentiate = [&](auto finish) HWY_ATTR {
 #pragma GCC unroll 2
-  for (size_t i = 0; i < count; i += kStep) {
-    const Split<Vec<decltype(d)>> log{Load(d, hi + (i & x.mask)), Load(d, lo + (i & x.mask))};
-    const auto power = exp2_of_product(d, y[i], log, Zero(RebindToUnsigned<decltype(d)>()));
-    survey.add_result(power.minus_log2);
-    if (y.mask != 0) survey.add_exponent(y[i]);
-    StoreU(power.value, d, result + i);
-  }
-
-  const bool all_normal = survey.all_normal();
-  const bool negative = survey.has_negative_base();
-  if (all_normal && negative) {
     for (size_t i = 0; i < count; i += kStep) {
-      StoreU(with_sign(d, x[i], y[i], LoadU(d, result + i)), d, result + i);
+      const Split<Vec<D>> log{Load(d, hi + (i & x.mask)), Load(d, lo + (i & x.mask))};
+      auto power = exp2_of_product(d, y[i], log, Zero(RebindToUnsigned<D>()));
+      if (!finish(x[i], y[i], power)) [[unlikely]] {
+        raise_vector(out + i, x.from(i).data, y.from(i).data);
+        continue;
+      }
+      StoreU(power.value, d, out + i);
     }
+  };
+  using Power = Exp2<Vec<D>>;
+  if (in_range && !zeros && !signs && !shortcuts) {
+    return exponentiate([](Vec<D>, Vec<D>, Power&) HWY_ATTR { return true; });
   }
-  for (size_t i = 0; !all_normal && i < count; i += kStep) {
-    if (AllTrue(d, is_ordinary(d, x[i], y[i], y[i] * Load(d, hi + (i & x.mask))))) [[likely]] {
-      const auto magnitude = with_zero(d, x[i], y[i], LoadU(d, result + i));
-      StoreU(negative ? with_sign(d, x[i], y[i], magnitude) : magnitude, d, result + i);
-    } else {
-      redo_extremes(result + i, x.from(i).data, y.from(i).data);
-    }
+  if (in_range && !(zeros && shortcuts)) {
+    return exponentiate([&](Vec<D> base, Vec<D> exponent, Power& power) HWY_ATTR {
+      if (zeros) power.value = with_zero(d, base, exponent, power.value);
+      if (signs) power.value = with_sign_of_small_power(d, base, exponent, power.value);
+      if (!shortcuts) return true;
+      power.value = AllFalse(d, Abs(exponent) == Set(d, T{0.5}))
+                        ? with_whole_shortcuts(d, base, exponent, power.value)
+                        : with_shortcuts(d, base, exponent, power.value);
+      return true;
+    });
   }
-  if (survey.may_have_shortcuts()) {
-    for (size_t i = 0; i < count; i += kStep) {
-      StoreU(with_shortcuts(d, x[i], y[i], LoadU(d, result + i)), d, out + i);
-    }
-  } else if (result != out) {
-    for (size_t i = 0; i < count; i += kStep) StoreU(Load(d, result + i), d, out + i);
-  }
+  exponentiate([&](Vec<D> base, Vec<D> exponent, Power& power) HWY_ATTR {
+    if (!AllTrue(d, is_ordinary(d, base, exponent, power.minus_log2))) return false;
+    if (zeros) power.value = with_zero(d, base, exponent, power.value);
+    if (signs) power.value = with_sign(d, base, exponent, power.value);
+    if (shortcuts) power.value = with_shortcuts(d, base, exponent, power.value);
+    return true;
+  });
 }
 
 template <class T>
-void pow_float(const PowOutput& to, PowInput base, PowInput exponent) {
+HWY_NOINLINE void pow_float(const PowOutput& to, PowInput base, PowInput exponent) {
   const size_t count = to.count;
   const ScalableTag<T> d;
   constexpr size_t kStep = MaxLanes(d);

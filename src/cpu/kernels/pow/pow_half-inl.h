@@ -1,10 +1,17 @@
-// The dense pow kernels for 16-bit floats, by way of float32.
+// Conversions of the 16-bit floats, and their exact pow, which is that of float32.
 // NOLINTBEGIN(misc-definitions-in-headers)
 
 using Floats = ScalableTag<float>;
 using Halves = Rebind<uint16_t, Floats>;
 
+constexpr size_t kHalfBlock = 2 * kBlock;
+
+// Besides the conversions of one vector, each format has two for a pair. Those may order the lanes
+// as they like, as long as they agree, and may round a tie either way.
 struct Float16 {
+  static constexpr uint16_t kInfinity = 0x7c00;
+  static constexpr uint16_t kLeastNormalFloat = 1;
+
   using D = Rebind<hwy::float16_t, Floats>;
   static HWY_INLINE Vec<Floats> widen(Vec<Halves> v) {
     return PromoteTo(Floats(), BitCast(D(), v));
@@ -12,10 +19,21 @@ struct Float16 {
   static HWY_INLINE Vec<Halves> narrow(Vec<Floats> v) {
     return BitCast(Halves(), DemoteTo(D(), v));
   }
+  static HWY_INLINE void load_pair(const uint16_t* from, Vec<Floats>& a, Vec<Floats>& b) {
+    a = widen(LoadU(Halves(), from));
+    b = widen(LoadU(Halves(), from + Lanes(Halves())));
+  }
+  static HWY_INLINE void store_pair(Vec<Floats> a, Vec<Floats> b, uint16_t* to) {
+    StoreU(narrow(a), Halves(), to);
+    StoreU(narrow(b), Halves(), to + Lanes(Halves()));
+  }
 };
 
 // By hand, because Highway 1.0 truncates.
 struct BFloat16 {
+  static constexpr uint16_t kInfinity = 0x7f80;
+  static constexpr uint16_t kLeastNormalFloat = 0x80;
+
   using D = RebindToUnsigned<Floats>;
   static HWY_INLINE Vec<Floats> widen(Vec<Halves> v) {
     return BitCast(Floats(), ShiftLeft<16>(PromoteTo(D(), v)));
@@ -24,6 +42,19 @@ struct BFloat16 {
     const auto bits = BitCast(D(), v);
     const auto rounded = bits + Set(D(), 0x7fff) + (ShiftRight<16>(bits) & Set(D(), 1));
     return TruncateTo(Halves(), ShiftRight<16>(rounded));
+  }
+  // The even lanes and the odd ones, which needs no shuffle.
+  static HWY_INLINE void load_pair(const uint16_t* from, Vec<Floats>& a, Vec<Floats>& b) {
+    const auto both = BitCast(D(), LoadU(ScalableTag<uint16_t>(), from));
+    a = BitCast(Floats(), ShiftLeft<16>(both));
+    b = BitCast(Floats(), both & Set(D(), 0xffff0000));
+  }
+  static HWY_INLINE void store_pair(Vec<Floats> a, Vec<Floats> b, uint16_t* to) {
+    const ScalableTag<uint16_t> d;
+    const auto half = Set(D(), 0x8000);
+    StoreU(OddEven(BitCast(d, BitCast(D(), b) + half),
+                   BitCast(d, ShiftRight<16>(BitCast(D(), a) + half))),
+           d, to);
   }
 };
 
@@ -57,21 +88,14 @@ HWY_NOINLINE void pow_half_shortcut(uint16_t* out, const uint16_t* x, size_t cou
 }
 
 template <class Half>
-void pow_half(const PowOutput& to, PowInput base, PowInput exponent) {
+HWY_NOINLINE void pow_half_exactly(const PowOutput& to, PowInput base, PowInput exponent) {
   const size_t count = to.count;
-  const auto take = [&]<Shortcut kShortcut>() HWY_ATTR {
-    pow_half_shortcut<Half, kShortcut>(static_cast<uint16_t*>(to.data),
-                                       static_cast<const uint16_t*>(base.data), count);
-  };
-  if (base.data != nullptr && try_shortcut<float>(exponent, take)) return;
-
   const Floats d;
-  constexpr size_t kBatch = 2 * kBlock;
-  HWY_ALIGN float x[kBatch];
-  HWY_ALIGN float y[kBatch];
-  HWY_ALIGN float result[kBatch];
-  for (size_t start = 0; start < count; start += kBatch) {
-    const size_t size = std::min(kBatch, count - start);
+  HWY_ALIGN float x[kHalfBlock];
+  HWY_ALIGN float y[kHalfBlock];
+  HWY_ALIGN float result[kHalfBlock];
+  for (size_t start = 0; start < count; start += kHalfBlock) {
+    const size_t size = std::min(kHalfBlock, count - start);
     pow_float<float>({result, size}, widen<Half>(base, start, size, x),
                      widen<Half>(exponent, start, size, y));
     uint16_t* const out = static_cast<uint16_t*>(to.data) + start;

@@ -1,0 +1,248 @@
+// The pow kernel for 16-bit floats. Their result is defined as the float32 one, rounded, but few
+// of its 24 bits decide that. So a short estimate gives an interval that holds the float32 result,
+// and where both ends round alike, that is the answer. The other lanes are computed exactly.
+// NOLINTBEGIN(misc-definitions-in-headers)
+
+// Minimax, highest degree first. With s = (m - 1) / (m + 1) and m within a factor of sqrt(2) of 1,
+// log2(m) = s * kShortLog(s^2). For |r| <= 1/2, 2^r = kShortExp(r). Both are within 2^-22.6.
+constexpr float kShortLog[] = {0x1.310a62p-1F, 0x1.ec554cp-1F, 0x1.71547ap+1F};
+constexpr float kShortExp[] = {0x1.5c08e6p-10F, 0x1.3d0c52p-7F, 0x1.c6b6e4p-5F,
+                               0x1.ebf918p-3F,  0x1.62e428p-1F, 0x1.000002p+0F};
+
+// The estimate of 2^t is within a factor of 1 +- (kFixedError + kErrorPerOctave * |t|) of the
+// float32 result. The first covers the series, its rounding, and that result's own 2^-23. The
+// second is ln 2 times the relative error of the logarithm, which is under 2^-21.6 for every
+// 16-bit base. Both have a margin, and scripts/long-tests tries every pair of inputs.
+constexpr float kFixedError = 0x1.8p-21F;
+constexpr float kErrorPerOctave = 0x1p-22F;
+constexpr float kMostOctaves = 124;
+
+/// Vectors that go side by side, so that none waits for its own last step.
+constexpr size_t kAbreast = 4;
+constexpr size_t kEstimateStep = kAbreast * MaxLanes(Floats());
+using Abreast = Vec<Floats>[kAbreast];
+
+#undef TENON_EACH
+#define TENON_EACH(k) _Pragma("GCC unroll 4") for (size_t k = 0; k < kAbreast; ++k)
+
+template <size_t kTerms>
+HWY_INLINE void short_series(const float (&terms)[kTerms], const Abreast& x, Abreast& sum) {
+  TENON_EACH(k) sum[k] = Set(Floats(), terms[0]);
+#pragma GCC unroll 8
+  for (size_t i = 1; i < kTerms; ++i) {
+    TENON_EACH(k) sum[k] = MulAdd(sum[k], x[k], Set(Floats(), terms[i]));
+  }
+}
+
+/// For positive normal numbers.
+HWY_INLINE void estimate_log2(const Abreast& x, Abreast& log) {
+  const Floats d;
+  const RebindToSigned<Floats> di;
+  const auto root_of_half = BitCast(di, Set(d, 0x1.6a09e6p-1F));
+  Abreast octaves;
+  Abreast s;
+  Abreast s_squared;
+  TENON_EACH(k) {
+    const auto moved = BitCast(di, x[k]) - root_of_half;
+    const auto m = BitCast(d, (moved & Set(di, 0x7fffff)) + root_of_half);
+    octaves[k] = ConvertTo(d, ShiftRight<23>(moved));
+    s[k] = (m - Set(d, 1)) / (m + Set(d, 1));
+    s_squared[k] = s[k] * s[k];
+  }
+  short_series(kShortLog, s_squared, log);
+  TENON_EACH(k) log[k] = MulAdd(log[k], s[k], octaves[k]);
+}
+
+/// 2^(y * log), and the magnitude of that exponent, which must be under kMostOctaves.
+HWY_INLINE void estimate_exp2(const Abreast& y, const Abreast& log, Abreast& power,
+                              Abreast& octaves) {
+  const Floats d;
+  const RebindToUnsigned<Floats> du;
+  const auto shift = Set(d, 0x1.8p23F);  // Adding it leaves the nearest integer in the low bits.
+  Abreast shifted;
+  Abreast r;
+  TENON_EACH(k) {
+    shifted[k] = MulAdd(y[k], log[k], shift);
+    const auto whole = shifted[k] - shift;
+    r[k] = MulSub(y[k], log[k], whole);
+    octaves[k] = Abs(whole);
+  }
+  short_series(kShortExp, r, power);
+  TENON_EACH(k)
+  power[k] = BitCast(d, BitCast(du, power[k]) + ShiftLeft<23>(BitCast(du, shifted[k])));
+}
+
+template <class Half>
+HWY_INLINE void load_abreast(const uint16_t* from, Abreast& values) {
+  Half::load_pair(from, values[0], values[1]);
+  Half::load_pair(from + kEstimateStep / 2, values[2], values[3]);
+}
+
+template <class Half>
+HWY_INLINE void store_abreast(const Abreast& values, uint16_t* to) {
+  Half::store_pair(values[0], values[1], to);
+  Half::store_pair(values[2], values[3], to + kEstimateStep / 2);
+}
+
+enum class Bases { kPositive, kSignedOrZero, kAny };
+
+template <class Half>
+HWY_INLINE Bases survey_bases(const uint16_t* x, size_t count, bool& zeros, bool& signs) {
+  const ScalableTag<uint16_t> d;
+  auto any_bits = Zero(d);
+  auto most = Zero(d);
+  auto least = Set(d, 0xffff);
+  auto least_before_nonzero = least;
+  for (size_t i = 0; i < count; i += Lanes(d)) {
+    const auto bits = LoadU(d, x + i);
+    const auto magnitude = bits & Set(d, 0x7fff);
+    any_bits = any_bits | bits;
+    most = Max(most, magnitude);
+    least = Min(least, magnitude);
+    least_before_nonzero = Min(least_before_nonzero, magnitude - Set(d, 1));
+  }
+  zeros = !AllFalse(d, least == Zero(d));
+  signs = !AllFalse(d, TestBit(any_bits, Set(d, 0x8000)));
+  const bool normal =
+      AllTrue(d, And(most < Set(d, Half::kInfinity),
+                     Not(least_before_nonzero < Set(d, Half::kLeastNormalFloat - 1))));
+  return !normal ? Bases::kAny : zeros || signs ? Bases::kSignedOrZero : Bases::kPositive;
+}
+
+/// Writes both ends of each lane's interval, rounded. Returns false if they mean nothing.
+template <class Half>
+HWY_NOINLINE bool estimate_block(const uint16_t* x, const uint16_t* y, float repeated_y,
+                                 size_t count, uint16_t* lower, uint16_t* upper) {
+  bool zeros = false;
+  bool signs = false;
+  if (survey_bases<Half>(x, count, zeros, signs) == Bases::kAny) return false;
+  const Floats d;
+  const RebindToUnsigned<Floats> du;
+  HWY_ALIGN float logs[kHalfBlock];
+  for (size_t i = 0; i < count; i += kEstimateStep) {
+    Abreast base;
+    Abreast log;
+    load_abreast<Half>(x + i, base);
+    if (signs) TENON_EACH(k) base[k] = Abs(base[k]);
+    if (zeros) TENON_EACH(k) base[k] = IfThenElse(base[k] == Zero(d), Set(d, 1), base[k]);
+    estimate_log2(base, log);
+    TENON_EACH(k) Store(log[k], d, logs + i + k * Lanes(d));
+  }
+
+  auto most_octaves = Zero(du);  // As bits, since those of a NaN are larger than any number's.
+  for (size_t i = 0; i < count; i += kEstimateStep) {
+    Abreast exponent;
+    Abreast log;
+    Abreast power;
+    Abreast octaves;
+    TENON_EACH(k) exponent[k] = Set(d, repeated_y);
+    if (y != nullptr) load_abreast<Half>(y + i, exponent);
+    TENON_EACH(k) log[k] = Load(d, logs + i + k * Lanes(d));
+    estimate_exp2(exponent, log, power, octaves);
+    if (zeros || signs) {
+      Abreast base;
+      load_abreast<Half>(x + i, base);
+      if (zeros) TENON_EACH(k) power[k] = with_zero(d, base[k], exponent[k], power[k]);
+      if (signs) TENON_EACH(k) power[k] = with_sign(d, base[k], exponent[k], power[k]);
+    }
+    Abreast low;
+    Abreast high;
+    TENON_EACH(k) {
+      most_octaves = Max(most_octaves, BitCast(du, octaves[k]));
+      low[k] = power[k] * NegMulAdd(octaves[k], Set(d, kErrorPerOctave), Set(d, 1 - kFixedError));
+      high[k] = power[k] * MulAdd(octaves[k], Set(d, kErrorPerOctave), Set(d, 1 + kFixedError));
+    }
+    store_abreast<Half>(low, lower + i);
+    store_abreast<Half>(high, upper + i);
+  }
+  return AllTrue(d, BitCast(d, most_octaves) < Set(d, kMostOctaves));
+}
+
+/// Lanes whose estimates did not decide. They wait until there are enough to fill vectors.
+template <class Half>
+class Undecided {
+ public:
+  static constexpr size_t kCapacity = tuning::kMostUndecided;
+
+  Undecided(uint16_t* out, PowInput exponent) : out_(out), exponent_(exponent) {}
+
+  size_t size() const { return size_; }
+
+  /// Call it before out[i] is written, which may be either input.
+  HWY_INLINE void add(size_t i, const uint16_t* x) {
+    indices_[size_] = i;
+    std::memcpy(&bases_[size_], x + i, 2);
+    if (exponent_.data != nullptr) {
+      std::memcpy(&exponents_[size_], static_cast<const uint16_t*>(exponent_.data) + i, 2);
+    }
+    ++size_;
+  }
+
+  HWY_NOINLINE void flush() {
+    if (size_ == 0) return;
+    pow_half_exactly<Half>({bases_, size_}, {bases_, 0},
+                           exponent_.data != nullptr ? PowInput{exponents_, 0} : exponent_);
+    for (size_t k = 0; k < size_; ++k) std::memcpy(out_ + indices_[k], &bases_[k], 2);
+    size_ = 0;
+  }
+
+ private:
+  uint16_t* out_;
+  PowInput exponent_;
+  size_t size_ = 0;
+  size_t indices_[2 * kCapacity];
+  uint16_t bases_[2 * kCapacity];
+  uint16_t exponents_[2 * kCapacity];
+};
+
+template <class Half>
+HWY_NOINLINE void pow_half_by_estimate(uint16_t* out, const uint16_t* x, PowInput exponent,
+                                       size_t count) {
+  const ScalableTag<uint16_t> d;
+  const auto* const y = static_cast<const uint16_t*>(exponent.data);
+  Undecided<Half> undecided(out, exponent);
+  for (size_t done = 0; done < count;) {
+    const size_t end = std::min(done + kHalfBlock, count);
+    const size_t estimated = (end - done) / kEstimateStep * kEstimateStep;
+    HWY_ALIGN uint16_t lower[kHalfBlock];
+    HWY_ALIGN uint16_t upper[kHalfBlock];
+    if (estimate_block<Half>(x + done, y != nullptr ? y + done : y, repeated_value<float>(exponent),
+                             estimated, lower, upper)) {
+      // If a block has very many undecided lanes, the rest of it is quicker done exactly.
+      const size_t limit = undecided.size() + undecided.kCapacity - Lanes(d);
+      for (size_t i = 0; i < estimated && undecided.size() <= limit;
+           i += Lanes(d), done += Lanes(d)) {
+        const auto result = Load(d, lower + i);
+        const auto agree = result == Load(d, upper + i);
+        if (!AllTrue(d, agree)) [[unlikely]] {
+          uint8_t mask[8] = {};
+          StoreMaskBits(d, Not(agree), mask);
+          for (auto lanes = std::bit_cast<uint64_t>(mask); lanes != 0; lanes &= lanes - 1) {
+            undecided.add(done + static_cast<size_t>(std::countr_zero(lanes)), x);
+          }
+        }
+        StoreU(result, d, out + done);
+      }
+      if (undecided.size() >= undecided.kCapacity) undecided.flush();
+    }
+    if (done < end) {
+      pow_half_exactly<Half>({out + done, end - done}, {x + done, 0},
+                             y != nullptr ? PowInput{y + done, 0} : exponent);
+    }
+    done = end;
+  }
+  undecided.flush();
+}
+
+template <class Half>
+void pow_half(const PowOutput& to, PowInput base, PowInput exponent) {
+  auto* const out = static_cast<uint16_t*>(to.data);
+  const auto* const x = static_cast<const uint16_t*>(base.data);
+  const auto take = [&]<Shortcut kShortcut>()
+                        HWY_ATTR { pow_half_shortcut<Half, kShortcut>(out, x, to.count); };
+  if (x != nullptr && try_shortcut<float>(exponent, take)) return;
+  if (x == nullptr || to.count < kEstimateStep) return pow_half_exactly<Half>(to, base, exponent);
+  pow_half_by_estimate<Half>(out, x, exponent, to.count);
+}
+
+// NOLINTEND(misc-definitions-in-headers)

@@ -178,7 +178,7 @@ std::string size_name(int64_t bytes) {
 }
 
 std::string describe(const Case& call) {
-  constexpr std::array kForms{"into", "allocating", "op table", "pointer"};
+  constexpr std::array kForms{"into", "allocating", "op table", "pointer", "with views"};
   std::ostringstream line;
   line << name_of(call.op) << " " << short_name(call.dtype) << " "
        << kForms[static_cast<size_t>(call.form)];

@@ -21,7 +21,8 @@ enum class Operator { kCrc, kFill, kPow, kPack, kConcat, kUnpack, kSplit, kCopy,
 inline bool has_table_entry(Operator op) { return op <= Operator::kConcat; }
 
 /// The way of calling. For CRC32C, kAllocating returns a number and kPointer takes raw bytes.
-enum class Form { kInto, kAllocating, kOpTable, kPointer };
+/// kWithViews is kInto for pack or pack_padded, where each call also makes the views of its inputs.
+enum class Form { kInto, kAllocating, kOpTable, kPointer, kWithViews };
 
 /// What an input holds.
 struct Values {

@@ -18,6 +18,7 @@ SECTIONS = {
     "CRC32C": ("crc/",),
     "Fill": ("fill/",),
     "Pack and concat": ("pack/", "concat/", "pack_padded/"),
+    "Transposes": ("transpose/",),
     "Two threads": ("threads/", "pool/"),
     "Ten times the size": ("scale/",),
     "Large inputs": ("large/",),

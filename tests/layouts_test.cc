@@ -112,6 +112,20 @@ TEST_P(Layouts, PlanesOnTheLastAxis) {
   }
 }
 
+TEST_P(Layouts, ReversedPlanes) {
+  for (const DType dtype : kDTypeOfEachSize) {
+    for (const int planes : {3, 4, 17}) {
+      for (unsigned flips = 1; flips < 8; ++flips) {
+        std::vector<MutableView> parts(static_cast<size_t>(planes));
+        for (MutableView& part : parts) part = memory().strided(70, dtype, {flips & 1 ? -1 : 1});
+        const Sizes strides{flips & 2 ? -planes : planes, flips & 4 ? -1 : 1};
+        ASSERT_TRUE(packs_and_unpacks(memory().strided({70, planes}, dtype, strides), parts, 1));
+        memory().clear();
+      }
+    }
+  }
+}
+
 TEST_P(Layouts, Transposes) {
   memory().allow_misalignment();
   for (const DType dtype : kDTypeOfEachSize) {

@@ -41,6 +41,12 @@ TEST(Temporaries, GiveAStatusAndAMessageThatLast) {
   EXPECT_EQ(message, status.message());
   EXPECT_EQ(copied, message);
   EXPECT_NE(copied.data(), message.data());
+
+  // They mix with plain string views.
+  copied = status.message();
+  EXPECT_EQ(copied.data(), status.message().data());
+  EXPECT_EQ(status.ok() ? "ok" : refused().status().message(), message);
+  EXPECT_EQ(status.ok() ? status.message() : refused().status().message(), message);
 }
 
 TEST(Temporaries, GiveShapesAndStridesThatLast) {
@@ -58,6 +64,7 @@ TEST(Temporaries, GiveShapesAndStridesThatLast) {
   EXPECT_TRUE(lasts(kept.permute({1, 0})->shape().dims(), {5, 2}));
   EXPECT_TRUE(lasts(broadcast({2, 1}, 5)->dims(), {2, 5}));
   EXPECT_TRUE(lasts(infer_pow(type, type).value().shape.dims(), {2, 5}));
+  EXPECT_TRUE(lasts(infer_pow(type, type)->shape.dims(), {2, 5}));
   int64_t elements = 1;
   for (const int64_t size : threes().value().shape().dims()) elements *= size;
   EXPECT_EQ(elements, 10);

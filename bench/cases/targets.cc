@@ -121,11 +121,12 @@ void add_fill(Rows& rows) {
   rows.push_back({"fill/256MiB_allocating", large.as(Form::kAllocating), {{5}}});
 }
 
-Case ragged_tokens() {
+Case ragged_tokens(int64_t longest = 512) {
   std::mt19937_64 random;
-  std::vector<Operand> sequences = {dense({512})};
+  std::vector<Operand> sequences = {dense({longest})};
   while (sequences.size() < 64) {
-    sequences.push_back(dense({static_cast<int64_t>(random() % 512) + 1}));
+    sequences.push_back(
+        dense({static_cast<int64_t>(random() % static_cast<uint64_t>(longest)) + 1}));
   }
   return pack_padded_case(DType::kInt64, sequences);
 }
@@ -144,6 +145,11 @@ void add_pack(Rows& rows) {
   rows.push_back({"concat/4x8192x3", concat_case(kF32, {dense({8192, 3}).times(4)}, 1), {{3}}});
   rows.push_back({"pack_padded/64x512", ragged_tokens().as(Form::kAllocating), {{8, kTorch}}});
   rows.push_back({"pack_padded/64x512_into", ragged_tokens()});
+  // The peers' tensors are made beforehand, as ever.
+  const Case rows_of_tokens = pack_case(DType::kInt64, dense({48}).times(128), 0);
+  rows.push_back({"pack/128x48_with_views", rows_of_tokens.as(Form::kWithViews), {{1, kTorch}}});
+  rows.push_back(
+      {"pack_padded/64x48_with_views", ragged_tokens(48).as(Form::kWithViews), {{1, kTorch}}});
 }
 
 // A side that is a power of two, or one more, makes rows compete for the same cache sets.

@@ -2,6 +2,7 @@
 #include "tenon/tenon.h"
 
 #include <array>
+#include <memory>
 #include <stdexcept>
 
 #include "bench/peers/peer.h"
@@ -29,6 +30,7 @@ class Binder {
 
   Call bind() const {
     if (call_.form == Form::kOpTable) return through_op_table();
+    if (call_.form == Form::kWithViews) return making_views();
     switch (call_.op) {
       case Operator::kCrc:
         return checksum();
@@ -100,6 +102,28 @@ class Binder {
     }
     return call_of([=, data = inputs_[0].data(), bytes = static_cast<size_t>(call_.bytes())] {
       *crc = crc32c(data, bytes);
+    });
+  }
+
+  // As users get them: pack's inputs are rows of one tensor, and pack_padded's are vectors.
+  Call making_views() const {
+    const auto views = std::make_shared<std::vector<View>>();
+    const MutableView out = outs_[0];
+    if (call_.op == Operator::kPackPadded) {
+      std::vector<std::span<const int64_t>> rows;
+      for (const View& input : inputs_) rows.push_back(input.span<int64_t>().value());
+      return call_of([=] {
+        views->clear();
+        for (const std::span<const int64_t> row : rows) views->push_back(view(row));
+        pack_padded_into(out, *views, 0).value();
+      });
+    }
+    const int64_t pitch = inputs_[1].span<int64_t>()->data() - inputs_[0].span<int64_t>()->data();
+    const View matrix = view(inputs_[0].data(), call_.dtype, out.shape(), {pitch, 1}).value();
+    return call_of([=] {
+      views->clear();
+      for (int64_t i = 0; i < matrix.shape()[0]; ++i) views->push_back(matrix.select(0, i).value());
+      pack_into(out, *views).value();
     });
   }
 

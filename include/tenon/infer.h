@@ -18,6 +18,20 @@ struct TensorType {
   PartialShape values = PartialShape::unknown_rank();  ///< What is known of Fill's `dims`.
 };
 
+template <>
+struct detail::StandIn<TensorType> {
+  explicit StandIn(const TensorType& type)
+      : dtype(type.dtype), shape(type.shape), values(type.values) {}
+  const StandIn* operator->() const { return this; }
+
+  DType dtype;
+  StandIn<PartialShape> shape;
+  StandIn<PartialShape> values;
+};
+
+template <>
+inline constexpr bool detail::kHasStandIn<TensorType> = true;
+
 /// Streams as "float32[2, ?]".
 inline void print(detail::Text& text, const TensorType& type) {
   text.append(type.dtype, type.shape);

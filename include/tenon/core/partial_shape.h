@@ -39,7 +39,7 @@ class PartialShape {
 
   /// Empty if the rank is unknown.
   constexpr std::span<const int64_t> dims() const& TENON_LIFETIME_BOUND { return shape_.dims(); }
-  constexpr detail::KeptDims dims() const&& { return detail::KeptDims(raw()); }
+  constexpr detail::KeptDims dims() const&& { return {std::in_place, raw()}; }
 
   constexpr bool ok() const { return known_.ok(); }
   constexpr bool operator==(const PartialShape&) const = default;
@@ -65,8 +65,14 @@ class PartialShape {
   bool has_rank_ = true;
 };
 
+template <>
+struct detail::StandIn<PartialShape> : PartialShape {
+  StandIn(const PartialShape& shape) : PartialShape(shape) {}
+  KeptDims dims() const { return {std::in_place, raw()}; }
+};
+
 // A template, so that what merely converts to a PartialShape does not become printable.
-template <std::same_as<PartialShape> S>
+template <std::derived_from<PartialShape> S>
 void print(detail::Text& text, const S& shape) {
   if (!shape.has_rank()) return text.append("*");
   detail::print_list(text, shape.dims(), shape.ok());

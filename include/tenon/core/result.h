@@ -15,8 +15,8 @@ namespace detail {
 template <class T>
 struct ResultMembers {};
 
-/// What `->` reaches in a temporary Result of a shape, a view or a Tensor. A pointer to the value
-/// itself would hide that it is a temporary, and its members would return references into it.
+/// What `->` reaches in a temporary Result of a shape, a type, a view or a Tensor. A pointer to the
+/// value itself would hide that it is a temporary, and its members would return references into it.
 template <class T>
 struct StandIn;
 

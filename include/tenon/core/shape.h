@@ -116,7 +116,7 @@ class Shape {
 
   constexpr int rank() const { return dims_.rank; }
   constexpr std::span<const int64_t> dims() const& TENON_LIFETIME_BOUND { return dims_.span(); }
-  constexpr detail::KeptDims dims() const&& { return detail::KeptDims(dims_); }
+  constexpr detail::KeptDims dims() const&& { return {std::in_place, dims_}; }
 
   /// A negative axis counts from the end. The axis must exist.
   constexpr int64_t operator[](int axis) const { return dims_[axis < 0 ? axis + rank() : axis]; }
@@ -201,7 +201,7 @@ template <>
 struct StandIn<Shape> : Shape {
   explicit StandIn(const Shape& shape) : Shape(shape) {}
   const StandIn* operator->() const { return this; }
-  KeptDims dims() const { return KeptDims(raw()); }
+  KeptDims dims() const { return {std::in_place, raw()}; }
 };
 
 template <>

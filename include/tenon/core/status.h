@@ -104,7 +104,7 @@ class TENON_API Error : public std::exception {
 };
 
 inline detail::Kept<std::string_view, Status> Status::message() const&& {
-  return detail::Kept<std::string_view, Status>(*this);
+  return {std::in_place, *this};
 }
 
 inline void Status::value() const {

@@ -116,7 +116,7 @@ class ViewMembers : public Borrowers<Self, Void, kOwns> {
 
   /// In elements. They may be zero or negative.
   std::span<const int64_t> strides() const& TENON_LIFETIME_BOUND { return region().stride_span(); }
-  KeptDims strides() const&& { return KeptDims({region().rank(), region().strides}); }
+  KeptDims strides() const&& { return {std::in_place, {region().rank(), region().strides}}; }
 
   /// Whether the elements lie side by side in row-major order.
   bool is_dense() const { return region().dense; }

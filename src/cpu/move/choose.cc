@@ -90,7 +90,8 @@ bool are_planes(const JoinPlan& plan) {
   // The parts are not evenly spaced. Any stride that does not make them dense will do.
   const Loop<2>::Axis planes{count, plan.orient(INT64_MAX, cell)};
   const auto [rows, columns] = plan.orient(layout.loop.axis(0), planes);
-  return layout.run == cell && is_vector_transpose(cell, rows, columns);
+  return layout.run == cell && columns.stride[kFrom] == cell &&
+         is_vector_transpose(cell, rows, columns);
 }
 
 /// Whether neighbouring parts share cache lines of the whole, over more rows than a cache holds.

@@ -141,6 +141,22 @@ TEST_P(Cuda, WritesAChecksumAtAnyAddress) {
   EXPECT_THAT(download<uint8_t>(bytes), ElementsAre(0, 0x83, 0x92, 0x06, 0xe3, 0));
 }
 
+// It calls the backend's table, so that no check of the operator's comes first.
+TEST_P(Cuda, RaisesAndSearchesElementsAtAnyAddress) {
+  const std::vector<int32_t> values = {0, 1, 2, 3, 4, 5, -6, 7, 8};
+  Tensor bytes = empty(64, DType::kUInt8, context).value();
+  for (const int skew : {1, 2, 3}) {
+    const MutableView odd(bytes.slice(0, skew, 64)->data(), DType::kInt32, 9, context.device);
+    copy_into(odd, view(values), context).value();
+    const detail::Negative negative =
+        context.backend->find_negative(detail::ScanPlan(odd.raw()), context).value();
+    EXPECT_EQ(negative.index, 6);
+    EXPECT_EQ(negative.value, -6);
+    context.backend->pow(detail::PowPlan(odd.raw(), &odd.raw(), nullptr, 3), context).value();
+    EXPECT_THAT(download<int32_t>(odd), ElementsAre(0, 1, 8, 27, 64, 125, -216, 343, 512));
+  }
+}
+
 TEST_F(OnHost, FreesATensorOnItsStream) {
   Tensor tensor = empty(8, DType::kInt8, context).value();
   EXPECT_EQ(stream.live_allocations, 1);

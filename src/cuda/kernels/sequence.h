@@ -15,11 +15,12 @@ class Sequence {
  public:
   Sequence() = default;
 
-  /// A run of bytes at each point of the loop. `unit` divides the address, the run and the strides.
+  /// A run of bytes at each point of the loop. `unit` divides the run and the strides.
   Sequence(const std::byte* first, int64_t run, Loop<1> loop, uint32_t unit)
       : data_(const_cast<std::byte*>(first)),
         units_(static_cast<uint64_t>(run / unit * loop.count())),
-        unit_(unit) {
+        unit_(unit),
+        aligned_(Alignment(first).width() >= unit) {
     if (loop.axis(0).stride[0] == run) run *= loop.take(0).size;
     const Loop<1>::Axis row =
         run == unit && loop.rank > 0 ? loop.take(0) : Loop<1>::Axis{run / unit, {unit}};
@@ -76,14 +77,15 @@ class Sequence {
       return row + static_cast<int64_t>(column) * step_;
     };
 
-    if (place.remainder + kLanes <= row_.divisor()) {
+    if (aligned_ && place.remainder + kLanes <= row_.divisor()) {
       std::byte* const start = address(place.remainder);
       if (step_ == sizeof(Unit) && misalignment(start) == 0) return exchange<kStore>(start, value);
       TENON_UNROLL
       for (uint32_t i = 0; i < kLanes; ++i) exchange<kStore>(start + i * step_, value.lanes[i]);
       return;
     }
-    // The vector spans rows. Registers cannot be indexed, so each lane takes its turn as lane 0.
+    // The vector spans rows, or its units are misaligned. Registers cannot be indexed, so each
+    // lane takes its turn as lane 0.
     TENON_NO_UNROLL
     for (uint32_t i = 0; i < kLanes; ++i, rotate(value)) {
       if (first + i >= units_) continue;
@@ -91,7 +93,12 @@ class Sequence {
         place = {place.quotient + 1, 0};
         row = data_ + rows_.offsets(place.quotient)[0];
       }
-      exchange<kStore>(address(place.remainder++), value.lanes[0]);
+      std::byte* const unit = address(place.remainder++);
+      if (aligned_) {
+        exchange<kStore>(unit, value.lanes[0]);
+      } else {
+        exchange_bytes<kStore>(unit, value.lanes[0]);
+      }
     }
   }
 
@@ -108,6 +115,7 @@ class Sequence {
   uint64_t units_;
   uint64_t flat_vectors_;
   uint32_t unit_;
+  bool aligned_;  // Each unit is at a multiple of its size.
   Divider row_;   // Units in the innermost axis.
   int64_t step_;  // Bytes between them.
   Indexer<1> rows_;

@@ -29,6 +29,19 @@ class TENON_API Executor {
   virtual void run(size_t count, void (*task)(void* state, size_t i), void* state) = 0;
 };
 
+/// Implement it to choose where results on a device are allocated. `stream` is a cudaStream_t, and
+/// its device is current. It must outlive its tensors; docs/cuda.md says how graphs prolong that.
+class TENON_API DeviceMemory {
+ public:
+  virtual ~DeviceMemory() = default;
+
+  /// Memory aligned to 64 bytes that later work on `stream` can use, or null if there is none.
+  virtual void* allocate(size_t bytes, void* stream) = 0;
+
+  /// Work that is already on `stream` may still use the memory.
+  virtual void deallocate(void* data, size_t bytes, void* stream) noexcept = 0;
+};
+
 namespace detail {
 struct Backend;
 }
@@ -45,6 +58,8 @@ struct Context {
   Device device = {};
   void* stream = nullptr;
   const detail::Backend* backend = nullptr;
+
+  DeviceMemory* device_memory = nullptr;  ///< For results on a device. Null is tenon's own pool.
 };
 
 namespace detail {

@@ -1,6 +1,8 @@
 // Runs tenon's operators on a CUDA stream. Link tenon::cuda.
 #pragma once
 
+#include <cstddef>
+
 #include "tenon/context.h"
 #include "tenon/core/result.h"
 
@@ -12,5 +14,13 @@ namespace tenon::cuda {
 /// `device`. Null is the default stream of the current device. No driver or no GPU is a
 /// kDeviceError. The stream must outlive every Tensor that is made with the context.
 TENON_API Result<Context> context(CUstream_st* stream = nullptr);
+
+/// Sets how much memory tenon's pool on the context's device keeps for later results, instead of
+/// returning it to CUDA at each wait. It starts at 256 MiB, and does not limit what is in use.
+TENON_API Status set_pool_limit(const Context& context, size_t bytes);
+
+/// Waits for the context's device, and returns all the memory that tenon keeps there but no Tensor
+/// or graph uses. No stream of that device may be in a capture.
+TENON_API Status release_memory(const Context& context);
 
 }  // namespace tenon::cuda

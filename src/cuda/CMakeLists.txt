@@ -5,7 +5,7 @@ find_package(CUDAToolkit 12.8 REQUIRED)
 set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
 
 include(backend/Sources.cmake)
-add_library(tenon_cuda context.cc entry_points.cu ${tenon_cuda_backend_sources})
+add_library(tenon_cuda context.cc driver.cc entry_points.cu ${tenon_cuda_backend_sources})
 add_library(tenon::cuda ALIAS tenon_cuda)
 tenon_library(tenon_cuda)
 target_link_libraries(tenon_cuda PUBLIC tenon::tenon CUDA::cudart_static)

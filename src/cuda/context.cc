@@ -1,9 +1,12 @@
-// cuda::context, and the only calls that tenon makes to the CUDA runtime.
+// The functions of tenon/cuda.h, and the only calls that tenon makes to the CUDA runtime.
 #include "tenon/cuda.h"
 
 #include <cuda_runtime_api.h>
 
+#include <new>
+
 #include "cuda/backend/runtime.h"
+#include "cuda/driver.h"
 #include "cuda/entry_points.h"
 #include "cuda/kernels/device.h"
 
@@ -25,8 +28,9 @@ cudaStream_t native(void* stream) { return static_cast<cudaStream_t>(stream); }
 class CudaRuntime final : public Runtime {
  public:
   static CudaRuntime& instance() {
-    static CudaRuntime runtime;
-    return runtime;
+    alignas(CudaRuntime) static std::byte room[sizeof(CudaRuntime)];
+    static auto* const runtime = new (room) CudaRuntime();
+    return *runtime;
   }
 
   Result<int> current_device() override {
@@ -35,35 +39,95 @@ class CudaRuntime final : public Runtime {
     return device;
   }
 
-  Status set_device(int device) override { return TENON_CUDA_CALL(cudaSetDevice, device); }
+  // cudaSetDevice could not undo itself without starting CUDA on the caller's device.
+  Status push_device(int device) override { return driver::push_primary_context(device); }
+  void pop_device() override { driver::pop_context(); }
 
   Result<int> device_of(void* stream) override {
-    const Result<bool> capturing = is_capturing(stream);
-    TENON_TRY(capturing);
-    // Asking a stream for its device during a capture fails, and ruins the capture.
-    if (*capturing) return current_device();
-    int device = 0;
-    TENON_TRY(TENON_CUDA_CALL(cudaStreamGetDevice, native(stream), &device));
-    return device;
+    Result<int> current = current_device();  // It also reports a missing driver or GPU.
+    const bool is_default =
+        stream == nullptr || stream == cudaStreamLegacy || stream == cudaStreamPerThread;
+    return !current.ok() || is_default ? current : driver::device_of(stream);
   }
 
-  Result<int> multiprocessors(int device) override {
-    int count = 0;
-    TENON_TRY(
-        TENON_CUDA_CALL(cudaDeviceGetAttribute, &count, cudaDevAttrMultiProcessorCount, device));
-    return count;
+  Result<int> attribute(Attribute attribute, int device) override {
+    const cudaDeviceAttr name =
+        attribute == Attribute::kMultiprocessors ? cudaDevAttrMultiProcessorCount
+        : attribute == Attribute::kMajorVersion  ? cudaDevAttrComputeCapabilityMajor
+                                                 : cudaDevAttrMemoryPoolsSupported;
+    int value = 0;
+    TENON_TRY(TENON_CUDA_CALL(cudaDeviceGetAttribute, &value, name, device));
+    return value;
   }
 
-  Result<bool> is_capturing(void* stream) override {
+  Result<CaptureMode> exchange_capture_mode(CaptureMode mode) override {
+    static_assert(static_cast<int>(CaptureMode::kRelaxed) == cudaStreamCaptureModeRelaxed);
+    auto exchanged = static_cast<cudaStreamCaptureMode>(mode);
+    TENON_TRY(TENON_CUDA_CALL(cudaThreadExchangeStreamCaptureMode, &exchanged));
+    return static_cast<CaptureMode>(exchanged);
+  }
+
+  Result<Capture> capture_of(void* stream) override {
     cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
     TENON_TRY(TENON_CUDA_CALL(cudaStreamIsCapturing, native(stream), &status));
-    return status != cudaStreamCaptureStatusNone;
+    if (status == cudaStreamCaptureStatusNone) return Capture();
+    unsigned long long id = 0;
+    cudaGraph_t graph = nullptr;
+    TENON_TRY(TENON_CUDA_CALL(cudaStreamGetCaptureInfo, native(stream), &status, &id, &graph));
+    if (status == cudaStreamCaptureStatusActive) return Capture{graph, id};
+    return check("cudaStreamGetCaptureInfo", cudaErrorStreamCaptureInvalidated);
   }
 
-  Result<std::byte*> allocate_async(size_t bytes, void* stream) override {
+  Status when_graph_ends(void* graph, void (*callback)(void*), void* argument) override {
+    cudaUserObject_t object = nullptr;
+    TENON_TRY(TENON_CUDA_CALL(cudaUserObjectCreate, &object, argument, callback, 1,
+                              cudaUserObjectNoDestructorSync));
+    return TENON_CUDA_CALL(cudaGraphRetainUserObject, static_cast<cudaGraph_t>(graph), object, 1,
+                           cudaGraphUserObjectMove);
+  }
+
+  Result<void*> create_pool(int device) override {
+    cudaMemPoolProps properties = {};
+    properties.allocType = cudaMemAllocationTypePinned;
+    properties.location = {cudaMemLocationTypeDevice, device};
+    cudaMemPool_t pool = nullptr;
+    TENON_TRY(TENON_CUDA_CALL(cudaMemPoolCreate, &pool, &properties));
+    return pool;
+  }
+
+  Status set_pool_limit(void* pool, uint64_t bytes) override {
+    return TENON_CUDA_CALL(cudaMemPoolSetAttribute, static_cast<cudaMemPool_t>(pool),
+                           cudaMemPoolAttrReleaseThreshold, &bytes);
+  }
+
+  Status empty_pool(void* pool) override {
+    return TENON_CUDA_CALL(cudaMemPoolTrimTo, static_cast<cudaMemPool_t>(pool), 0);
+  }
+
+  Result<void*> allocate_plain(size_t bytes) override {
     void* memory = nullptr;
-    TENON_TRY(TENON_CUDA_CALL(cudaMallocAsync, &memory, bytes, native(stream)));
-    return static_cast<std::byte*>(memory);
+    TENON_TRY(TENON_CUDA_CALL(cudaMalloc, &memory, bytes));
+    return memory;
+  }
+
+  Status free_plain(void* memory) override { return TENON_CUDA_CALL(cudaFree, memory); }
+
+  Result<std::byte*> mapped_address(const std::byte* host) override {
+    cudaPointerAttributes attributes = {};
+    TENON_TRY(TENON_CUDA_CALL(cudaPointerGetAttributes, &attributes, host));
+    const bool pageable = attributes.type == cudaMemoryTypeUnregistered;
+    return static_cast<std::byte*>(pageable ? nullptr : attributes.devicePointer);
+  }
+
+  Status synchronize_device() override {
+    return check("cudaDeviceSynchronize", cudaDeviceSynchronize());
+  }
+
+  Result<void*> allocate_async(size_t bytes, void* pool, void* stream) override {
+    void* memory = nullptr;
+    TENON_TRY(TENON_CUDA_CALL(cudaMallocFromPoolAsync, &memory, bytes,
+                              static_cast<cudaMemPool_t>(pool), native(stream)));
+    return memory;
   }
 
   Status free_async(void* memory, void* stream) override {
@@ -86,12 +150,6 @@ class CudaRuntime final : public Runtime {
   Status synchronize(void* stream) override {
     return TENON_CUDA_CALL(cudaStreamSynchronize, native(stream));
   }
-
- private:
-  CudaRuntime()
-      : Runtime([](const MutableView& elements, void* stream) {
-          instance().free_tensor(elements, stream);
-        }) {}
 };
 
 }  // namespace
@@ -99,4 +157,12 @@ class CudaRuntime final : public Runtime {
 
 tenon::Result<tenon::Context> tenon::cuda::context(cudaStream_t stream) {
   return detail::cuda::CudaRuntime::instance().context(stream);
+}
+
+tenon::Status tenon::cuda::set_pool_limit(const Context& context, size_t bytes) {
+  return detail::cuda::Memory::set_pool_limit(context, bytes);
+}
+
+tenon::Status tenon::cuda::release_memory(const Context& context) {
+  return detail::cuda::Memory::release_memory(context);
 }

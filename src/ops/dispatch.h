@@ -58,14 +58,17 @@ class Dispatcher {
     return on_cpu([&] { cpu::fill(plan, options()); });
   }
 
-  Status copy(const Region& out, const Region& input) const {
+  /// `may_wait` matters only between the host and a device.
+  Status copy(const Region& out, const Region& input, bool may_wait = true) const {
     if (out.empty()) return {};
     const CopyPlan plan(out, input);
     if (on_device()) {
       const Backend& device = *context_.backend;
-      if (input.device == Device()) return device.transfer(plan, Transfer::kUpload, context_);
-      if (out.device == Device()) return device.transfer(plan, Transfer::kDownload, context_);
-      return device.copy(plan, context_);
+      const bool uploading = input.device == Device();
+      if (!uploading && out.device != Device()) return device.copy(plan, context_);
+      const Transfer direction = uploading ? Transfer::kUpload : Transfer::kDownload;
+      return may_wait ? device.transfer(plan, direction, copy_on_host, context_)
+                      : device.transfer_async(plan, direction, context_);
     }
     if (out.dtype == DType::kString) return on_cpu([&] { cpu::copy_strings(plan); });
     return on_cpu([&] { cpu::copy(plan, options()); });
@@ -118,6 +121,11 @@ class Dispatcher {
  private:
   bool on_device() const { return context_.backend != nullptr; }
   cpu::Options options() const { return {context_.executor, fresh_output_}; }
+
+  static Status copy_on_host(const CopyPlan& plan, const Context& context) {
+    TENON_TRY(check_context("copy", {}));
+    return Dispatcher("copy", context).on_cpu([&] { cpu::copy(plan, {context.executor}); });
+  }
 
   // The application's executor can throw, and so can allocating a string.
   template <class Work>

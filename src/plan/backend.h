@@ -13,6 +13,9 @@ namespace tenon::detail {
 
 enum class Transfer { kUpload, kDownload };
 
+/// Copies within host memory, for a transfer whose host side has gaps.
+using HostCopy = Status (*)(const CopyPlan&, const Context&);
+
 /// What a search for a negative integer found.
 struct Negative {
   int64_t index = -1;  // The first, in row-major order; -1 if there is none.
@@ -27,7 +30,9 @@ struct Backend {
   Status (*fill)(const FillPlan&, const Context&);
   Status (*copy)(const CopyPlan&, const Context&);
   /// Copies between the host and the device, and waits.
-  Status (*transfer)(const CopyPlan&, Transfer, const Context&);
+  Status (*transfer)(const CopyPlan&, Transfer, HostCopy, const Context&);
+  /// Does not wait, and refuses host memory that it could use only by waiting.
+  Status (*transfer_async)(const CopyPlan&, Transfer, const Context&);
   Status (*join)(const JoinPlan&, const Context&);
   Status (*pad)(const PadPlan&, const Context&);
   Status (*pow)(const PowPlan&, const Context&);

@@ -18,7 +18,8 @@ else()
   target_sources(tenon_cuda_backends PRIVATE no_gpu_target.cc)
 endif()
 
-tenon_add_test(tenon_cuda_tests kernels_test.cc launcher_test.cc scale_test.cc stream_test.cc)
+tenon_add_test(tenon_cuda_tests
+  kernels_test.cc launcher_test.cc memory_test.cc scale_test.cc stream_test.cc)
 target_link_libraries(tenon_cuda_tests PRIVATE tenon_cuda_backends)
 if(TENON_CUDA)
   target_sources(tenon_cuda_tests PRIVATE no_device_test.cc)

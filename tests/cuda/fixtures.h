@@ -56,9 +56,10 @@ class Cuda : public DeviceTest, public testing::WithParamInterface<CudaTarget> {
 /// Sees inside the host launcher's stream.
 class OnHost : public DeviceTest {
  protected:
-  OnHost() { context = HostRuntime::instance().context(&stream).value(); }
-  void TearDown() override { EXPECT_EQ(stream.live_allocations, 0); }
+  OnHost() { context = runtime.context(&stream).value(); }
+  void TearDown() override { EXPECT_EQ(runtime.live_allocations(), 0); }
 
+  HostRuntime runtime;
   HostStream stream;
 };
 

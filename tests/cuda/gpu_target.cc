@@ -13,6 +13,7 @@ Status check(cudaError_t error) {
 }
 
 /// Not the default stream, which cannot be captured and would hide work put on the wrong one.
+template <int kNumber = 0>
 cudaStream_t stream() {
   static CUstream_st* const kept = [] {
     cudaStream_t made = nullptr;
@@ -22,16 +23,23 @@ cudaStream_t stream() {
   return kept;
 }
 
+template <int kStream>
 Result<Context> open() {
   static const Result<Context> any_gpu = cuda::context();
   TENON_TRY(any_gpu);
-  return cuda::context(stream());
+  return cuda::context(stream<kStream>());
 }
 
 void* allocate(size_t bytes) {
   void* memory = nullptr;
   check(cudaMallocManaged(&memory, bytes == 0 ? 1 : bytes)).value();
   return memory;
+}
+
+std::shared_ptr<void> allocate_pinned(size_t bytes) {
+  void* memory = nullptr;
+  check(cudaMallocHost(&memory, bytes)).value();
+  return {memory, cudaFreeHost};
 }
 
 void release(void* memory) { check(cudaFree(memory)).value(); }
@@ -53,6 +61,8 @@ Result<Replay> capture(const std::function<void()>& work) {
 
 }  // namespace
 
-CudaTarget gpu_target() { return {{"gpu", open, allocate, release, synchronize}, capture}; }
+CudaTarget gpu_target() {
+  return {{"gpu", open<0>, allocate, release, synchronize}, capture, open<1>, allocate_pinned};
+}
 
 }  // namespace tenon::test

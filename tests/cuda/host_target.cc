@@ -1,5 +1,4 @@
 #include <cstdlib>
-#include <utility>
 
 #include "cuda/host_runtime.h"
 #include "cuda/targets.h"
@@ -7,26 +6,42 @@
 namespace tenon::test {
 namespace {
 
+HostRuntime& runtime() {
+  static auto* const instance = new HostRuntime();
+  return *instance;
+}
+
+template <int kNumber>
 HostStream& stream() {
   static HostStream instance;
   return instance;
 }
 
+template <int kStream>
+Result<Context> open() {
+  return runtime().context(&stream<kStream>());
+}
+
 Result<Replay> capture(const std::function<void()>& work) {
-  stream().capturing = true;
-  work();
-  stream().capturing = false;
-  return Replay([graph = std::exchange(stream().graph, {})] {
-    for (const auto& node : graph) TENON_TRY(node());
-    return Status();
-  });
+  return HostRuntime::capture(stream<0>(), work);
+}
+
+std::shared_ptr<void> allocate_pinned(size_t bytes) {
+  void* const memory = allocate_aligned(bytes);
+  runtime().pinned = {static_cast<std::byte*>(memory), bytes};
+  return {memory, [](void* unpinned) {
+            runtime().pinned = {};
+            std::free(unpinned);
+          }};
 }
 
 }  // namespace
 
 CudaTarget host_launcher_target() {
-  const auto open = [] { return HostRuntime::instance().context(&stream()); };
-  return {{"host_launcher", open, allocate_aligned, std::free, [] {}}, capture};
+  return {{"host_launcher", open<0>, allocate_aligned, std::free, [] {}},
+          capture,
+          open<1>,
+          allocate_pinned};
 }
 
 std::vector<Backend> cuda_backends() {

@@ -159,9 +159,9 @@ TEST_P(Cuda, RaisesAndSearchesElementsAtAnyAddress) {
 
 TEST_F(OnHost, FreesATensorOnItsStream) {
   Tensor tensor = empty(8, DType::kInt8, context).value();
-  EXPECT_EQ(stream.live_allocations, 1);
+  EXPECT_EQ(runtime.live_allocations(), 1);
   tensor = empty(0, DType::kInt8, context).value();
-  EXPECT_EQ(stream.live_allocations, 0);
+  EXPECT_EQ(runtime.live_allocations(), 0);
 }
 
 TEST_F(OnHost, DoesNotWaitUnlessItMust) {
@@ -175,8 +175,7 @@ TEST_F(OnHost, DoesNotWaitUnlessItMust) {
   EXPECT_EQ(stream.waits, 1);
 }
 
-TEST_F(OnHost, LeavesTheCallersDeviceCurrent) {
-  HostRuntime& runtime = HostRuntime::instance();
+TEST_F(OnHost, LeavesTheCallersDeviceCurrentAndDoesNotStartIt) {
   stream.device = 2;
   context = runtime.context(&stream).value();
   {
@@ -188,6 +187,7 @@ TEST_F(OnHost, LeavesTheCallersDeviceCurrent) {
     EXPECT_EQ(*runtime.current_device(), 0);
   }
   EXPECT_EQ(*runtime.current_device(), 0);
+  EXPECT_EQ(runtime.started_devices, 1U << 2);
 }
 
 TEST_F(OnHost, ReportsTheFailureOfEachRuntimeCallAndLeaksNothing) {
@@ -222,7 +222,7 @@ TEST_F(OnHost, ReportsTheFailureOfEachRuntimeCallAndLeaksNothing) {
     for (;; ++successes) {
       stream.calls_until_failure = successes;
       const Status status = call();
-      EXPECT_EQ(stream.live_allocations, 2);
+      EXPECT_EQ(runtime.live_allocations(), 2);
       if (stream.calls_until_failure.exchange(-1) >= 0) break;
       EXPECT_THAT(status, Fails(Code::kDeviceError, "planted failure"));
     }

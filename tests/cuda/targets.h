@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <ostream>
 
 #include "support/backend.h"
@@ -16,6 +17,11 @@ struct CudaTarget {
 
   /// Calls `work` while the backend's stream is being captured.
   std::function<Result<Replay>(const std::function<void()>& work)> capture;
+
+  /// Another stream of the same device.
+  std::function<Result<Context>()> open_second_stream;
+
+  std::function<std::shared_ptr<void>(size_t bytes)> allocate_pinned;
 };
 
 inline std::ostream& operator<<(std::ostream& out, const CudaTarget& target) {

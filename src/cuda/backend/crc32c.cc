@@ -42,7 +42,7 @@ Status checksum_into_aligned(const Stream& stream, std::byte* out, const ScanPla
 }
 
 Result<Tensor> checksum(const Stream& stream, const ScanPlan& plan) {
-  Result<Tensor> crc = stream.allocate({}, DType::kUInt32);
+  Result<Tensor> crc = stream.scratch({}, DType::kUInt32);
   TENON_TRY(crc);
   TENON_TRY(checksum_into_aligned(stream, bytes_of(*crc), plan));
   return crc;

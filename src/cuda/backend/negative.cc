@@ -12,7 +12,7 @@ Result<Negative> find_negative(const Stream& stream, const ScanPlan& plan) {
   TENON_TRY(resident);
 
   constexpr uint64_t kNone = ~uint64_t{0};
-  Result<Tensor> found = stream.allocate({}, DType::kUInt64);
+  Result<Tensor> found = stream.scratch({}, DType::kUInt64);
   TENON_TRY(found);
   TENON_TRY(fill(stream, FillPlan(found->raw(), {kNone, kNone})));
 

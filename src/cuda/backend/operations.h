@@ -11,7 +11,9 @@ namespace tenon::detail::cuda {
 
 Status fill(const Stream& stream, const FillPlan& plan);
 Status copy(const Stream& stream, const CopyPlan& plan);
-Status transfer(const Stream& stream, const CopyPlan& plan, Transfer direction);
+Status transfer(const Stream& stream, const CopyPlan& plan, Transfer direction,
+                HostCopy copy_on_host);
+Status transfer_async(const Stream& stream, const CopyPlan& plan, Transfer direction);
 Status join(const Stream& stream, const JoinPlan& plan);
 Status pad(const Stream& stream, const PadPlan& plan);
 Status pow(const Stream& stream, const PowPlan& plan);

@@ -1,4 +1,7 @@
+// Fills the Backend table. Each entry opens the context's stream and calls one operation.
 #include "cuda/backend/runtime.h"
+
+#include <utility>
 
 #include "cuda/backend/operations.h"
 #include "cuda/backend/stream.h"
@@ -6,20 +9,65 @@
 namespace tenon::detail::cuda {
 namespace {
 
+/// Has the graph that is being captured keep every Tensor that an operation's arguments point into.
+class OperandKeeper {
+ public:
+  explicit OperandKeeper(const Stream& stream) : stream_(stream) {}
+
+  template <class... Argument>
+  Status keep_all(const Argument&... arguments) {
+    (keep(arguments), ...);
+    return std::move(status_);
+  }
+
+ private:
+  void keep(const FillPlan& plan) { keep_at(plan.to); }
+  void keep(const CopyPlan& plan) { keep_at(plan.to, plan.from); }
+  void keep(const ScanPlan& plan) { keep_at(plan.from); }
+  void keep(const PowPlan& plan) { keep_at(plan.out, plan.base.data, plan.exponent.data); }
+  void keep(const JoinPlan& plan) { keep(plan.whole, plan.parts); }
+  void keep(const PadPlan& plan) { keep(plan.whole, plan.parts); }
+  void keep(std::byte* out) { keep_at(out); }
+
+  void keep(const Region& whole, RegionList parts) {
+    keep_at(whole.data);
+    for (size_t i = 0; i < parts.size(); ++i) keep_at(parts[i].data);
+  }
+
+  // These point to no memory.
+  void keep(const Shape& /*shape*/) {}
+  void keep(DType /*dtype*/) {}
+  void keep(Transfer /*direction*/) {}
+  void keep(HostCopy /*function*/) {}
+
+  template <class... Address>
+  void keep_at(const Address*... addresses) {
+    for (const std::byte* address : {addresses...}) {
+      if (status_.ok()) status_ = stream_.memory().keep_for_graph(stream_, address);
+    }
+  }
+
+  const Stream& stream_;
+  Status status_;
+};
+
 Result<Tensor> allocate(const Stream& stream, const Shape& shape, DType dtype) {
-  return stream.allocate(shape, dtype);
+  return stream.memory().allocate(stream, shape, dtype, stream.context().device_memory);
 }
 
 /// Gives an operation the form that the table wants, with the context last.
-template <auto kOperation, class... Argument>
-auto entry(Argument... arguments, const Context& context) {
-  return Stream::with(context,
-                      [&](const Stream& stream) { return kOperation(stream, arguments...); });
+template <auto kOperation, class Return, class... Argument>
+Return entry(Argument... arguments, const Context& context) {
+  const Stream stream(context);
+  TENON_TRY(stream.status());
+  if (stream.capture().active()) TENON_TRY(OperandKeeper(stream).keep_all(arguments...));
+  return kOperation(stream, arguments...);
 }
 
 template <auto kOperation, class Return, class... Argument>
 constexpr auto entry_for(Return (* /*operation*/)(const Stream&, Argument...)) {
-  return static_cast<Return (*)(Argument..., const Context&)>(entry<kOperation, Argument...>);
+  return static_cast<Return (*)(Argument..., const Context&)>(
+      entry<kOperation, Return, Argument...>);
 }
 
 template <auto kOperation>
@@ -30,6 +78,7 @@ constexpr Backend kTable = {
     .fill = kEntry<fill>,
     .copy = kEntry<copy>,
     .transfer = kEntry<transfer>,
+    .transfer_async = kEntry<transfer_async>,
     .join = kEntry<join>,
     .pad = kEntry<pad>,
     .pow = kEntry<pow>,
@@ -40,18 +89,12 @@ constexpr Backend kTable = {
 
 }  // namespace
 
-Runtime::Runtime(Tensor::Release release) : Backend(kTable), release_tensor(release) {}
+Runtime::Runtime() : Backend(kTable) {}
 
 Result<Context> Runtime::context(void* stream) {
   const Result<int> device = device_of(stream);
   TENON_TRY(device);
   return Context{.device = {Device::kCuda, *device}, .stream = stream, .backend = this};
-}
-
-void Runtime::free_tensor(const MutableView& elements, void* stream) {
-  // A destructor has nobody to report to. If the device has failed, the next call says so.
-  static_cast<void>(Stream::with({.device = elements.device(), .stream = stream, .backend = this},
-                                 [&](const Stream& owner) { return owner.free(elements.data()); }));
 }
 
 }  // namespace tenon::detail::cuda

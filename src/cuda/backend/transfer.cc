@@ -1,6 +1,5 @@
 // Upload and download. One dense block crosses the bus, in the order that the host has it, so that
 // the device does any transposing. A side with gaps is staged.
-#include <cstring>
 #include <utility>
 
 #include "cuda/backend/operations.h"
@@ -64,31 +63,59 @@ struct Route {
   int64_t bytes;
 };
 
-void copy_on_host(const CopyPlan& plan) {
-  const Indexer<2> runs(plan.loop);
-  const auto count = static_cast<uint64_t>(plan.loop.count());
-  for (uint64_t i = 0; i < count; ++i) {
-    const auto [to, from] = runs.offsets(i);
-    memcpy(plan.to + to, plan.from + from, static_cast<size_t>(plan.run));
+/// Where a kernel can reach the host's side, whose strides are positive. All of it must be pinned.
+Result<std::byte*> mapped_address(const Stream& stream, const Side& host) {
+  int64_t last = host.run - 1;
+  for (int i = 0; i < host.loop.rank; ++i) {
+    last += (host.loop.axes[i].size - 1) * host.loop.axes[i].stride[Side::kOwn];
   }
+  Result<std::byte*> start = stream.runtime().mapped_address(host.data);
+  TENON_TRY(start);
+  const Result<std::byte*> end = stream.runtime().mapped_address(host.data + last);
+  TENON_TRY(end);
+  if (*start != nullptr && *end == *start + last) return start;
+  return unsupported(
+      "copy_async: the host memory is not all pinned, so the copy would have to wait; get it from "
+      "cudaMallocHost, or call copy_into");
 }
 
 }  // namespace
 
-Status transfer(const Stream& stream, const CopyPlan& plan, Transfer direction) {
+Status transfer_async(const Stream& stream, const CopyPlan& plan, Transfer direction) {
+  const bool upload = direction == Transfer::kUpload;
+  const Route route(plan, upload);
+  const auto& [host, device, bytes] = route;
+  const Result<std::byte*> mapped = mapped_address(stream, host);
+  TENON_TRY(mapped);
+  if (host.is_block() && device.is_block()) {
+    return stream.transfer_async(upload ? device.data : host.data, upload ? host.data : device.data,
+                                 bytes, direction);
+  }
+  // The host could stage its side only by waiting, so a kernel reaches across the bus instead.
+  CopyPlan direct = plan;
+  if (upload) {
+    direct.from = *mapped + (plan.from - host.data);
+  } else {
+    direct.to = *mapped + (plan.to - host.data);
+  }
+  return copy(stream, direct);
+}
+
+Status transfer(const Stream& stream, const CopyPlan& plan, Transfer direction,
+                HostCopy copy_on_host) {
   TENON_TRY(stream.check_can_wait("copy: moving data to or from the host",
-                                  "do it before or after the capture"));
+                                  "call copy_async_into with pinned memory"));
   const Route route(plan, direction == Transfer::kUpload);
   const auto& [host, device, bytes] = route;
   Result<Tensor> host_stage = Tensor::allocate(host.is_block() ? 0 : bytes, DType::kUInt8);
   TENON_TRY(host_stage);
-  Result<Tensor> device_stage = stream.allocate(device.is_block() ? 0 : bytes, DType::kUInt8);
+  Result<Tensor> device_stage = stream.scratch(device.is_block() ? 0 : bytes, DType::kUInt8);
   TENON_TRY(device_stage);
   std::byte* const host_block = host.is_block() ? host.data : bytes_of(*host_stage);
   std::byte* const device_block = device.is_block() ? device.data : bytes_of(*device_stage);
 
   if (direction == Transfer::kUpload) {
-    if (!host.is_block()) copy_on_host(host.to_block(host_block));
+    if (!host.is_block()) TENON_TRY(copy_on_host(host.to_block(host_block), stream.context()));
     TENON_TRY(stream.transfer(device_block, host_block, bytes, direction));
     if (device.is_block()) return {};
     TENON_TRY(copy(stream, device.from_block(device_block)));
@@ -96,8 +123,7 @@ Status transfer(const Stream& stream, const CopyPlan& plan, Transfer direction) 
   }
   if (!device.is_block()) TENON_TRY(copy(stream, device.to_block(device_block)));
   TENON_TRY(stream.transfer(host_block, device_block, bytes, direction));
-  if (!host.is_block()) copy_on_host(host.from_block(host_block));
-  return {};
+  return host.is_block() ? Status() : copy_on_host(host.from_block(host_block), stream.context());
 }
 
 }  // namespace tenon::detail::cuda

@@ -18,7 +18,7 @@ struct Block {
 
 // __grid_constant__ lets a body index its parameters where they are, without a copy per thread.
 template <class Kernel>
-__global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
+__global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor<Kernel>)
     run(const __grid_constant__ Kernel kernel) {
   __shared__ typename Kernel::Shared shared;
   Block block;

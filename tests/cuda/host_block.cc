@@ -1,7 +1,10 @@
 #include "cuda/host_block.h"
 
 #include <cfenv>
+#include <cmath>
 #include <utility>
+
+#include "cuda/kernels/raise_narrow.h"
 
 namespace tenon {
 namespace {
@@ -16,6 +19,22 @@ Status fault(Part... parts) {
 }  // namespace
 
 void detail::cuda::report_misaligned(size_t width) { misaligned_width = width; }
+
+float detail::cuda::worst_log2(float x) {
+  const double exact = std::log2(static_cast<double>(x));
+  if (!std::isfinite(exact)) return static_cast<float>(exact);
+  const double allowed = 0x1p-22 * (x > 0.5F && x < 2 ? 1 : std::abs(exact));
+  const auto worst = static_cast<float>(exact + test::rough_error.log2 * allowed);
+  const bool rounded_too_far = std::abs(static_cast<double>(worst) - exact) > allowed;
+  return rounded_too_far ? std::nextafter(worst, static_cast<float>(exact)) : worst;
+}
+
+float detail::cuda::rough_exp2(float x) {
+  const auto rounded = static_cast<float>(std::exp2(static_cast<double>(x)));
+  if (!std::isnormal(rounded)) return rounded < 1 ? 0 : rounded;
+  const auto worst = bits_as<float>(bits_as<int32_t>(rounded) + 2 * test::rough_error.exp2);
+  return std::isnormal(worst) ? worst : rounded;
+}
 
 uint32_t test::HostBlock::next_random() {
   thread_local uint32_t state = 1;

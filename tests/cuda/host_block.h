@@ -11,6 +11,14 @@
 
 namespace tenon::test {
 
+/// Which way the rough logarithm and exponential err, by as much as PTX allows: 1 or -1.
+struct RoughError {
+  int log2 = 1;
+  int exp2 = 1;
+};
+
+inline thread_local RoughError rough_error;
+
 /// Runs each phase's threads one by one, in a new order every time. A body that lacks a barrier
 /// therefore reads shared memory before another thread has written it.
 class HostBlock {

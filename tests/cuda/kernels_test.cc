@@ -1,49 +1,9 @@
 // The points where the backend changes kernel, width or launch. The CPU gives the right answers.
-#include <algorithm>
-#include <functional>
-
-#include "cuda/fixtures.h"
-#include "support/random.h"
+#include "cuda/arena.h"
 #include "support/reference.h"
 
 namespace tenon::test {
 namespace {
-
-/// Hands out views of one buffer, so that a call can be repeated on the host and on the device.
-class Arena {
- public:
-  explicit Arena(const MutableView& bytes) : bytes_(bytes) {}
-
-  /// Dense, and `skew` bytes past an aligned address.
-  MutableView take(const Shape& shape, DType dtype, size_t skew = 0) {
-    auto* const first = static_cast<std::byte*>(bytes_.data()) + used_ + skew;
-    used_ += (byte_size(shape, dtype).value() + skew + 63) / 64 * 64;
-    EXPECT_LE(used_, static_cast<size_t>(bytes_.shape().numel()));
-    return {first, dtype, shape, bytes_.device()};
-  }
-
- private:
-  MutableView bytes_;
-  size_t used_ = 0;
-};
-
-class Kernels : public Cuda {
- protected:
-  /// Whether the calls leave every byte of an arena as they do on the CPU.
-  bool agrees(int64_t bytes, const std::function<void(Arena&, const Context&)>& calls) {
-    Tensor host = empty(bytes, DType::kUInt8).value();
-    random_.fill(std::as_writable_bytes(host.span<uint8_t>().value()));
-    Tensor device = copy(host, context).value();
-    Arena on_host(host);
-    Arena on_device(device);
-    calls(on_host, {});
-    calls(on_device, context);
-    return std::ranges::equal(download<uint8_t>(device), host.span<uint8_t>().value());
-  }
-
- private:
-  Random random_{1};
-};
 
 TEST_P(Kernels, RealignARunBetweenAnyTwoAddresses) {
   for (size_t to = 0; to < 16; ++to) {
@@ -118,8 +78,9 @@ TEST_P(Kernels, InterleaveIntoAWholeWithGaps) {
   }
 }
 
+}  // namespace
+
 INSTANTIATE_TEST_SUITE_P(, Kernels, testing::Values(host_launcher_target(), gpu_target()),
                          testing::PrintToStringParamName());
 
-}  // namespace
 }  // namespace tenon::test

@@ -1,4 +1,5 @@
 // Thousands of inputs, and more than 2^32 elements.
+#include <pthread.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -60,6 +61,72 @@ TEST_F(OnHost, OneLaunchTakesManyInputs) {
   stream.launches = 0;
   pack_padded(cut_up(pool, 64, [](int64_t i) { return Shape(8 * i); }), 0, context).value();
   EXPECT_EQ(stream.launches, 1);
+}
+
+TEST_F(OnHost, PiecesOfSeveralKindsTakeOneLaunchForEachKind) {
+  const Tensor pool = upload(counting(2000));
+  // Whole rows are flat copies, narrow ones are strided, and so is their padding.
+  const auto parts = cut_up(pool, 30, [](int64_t i) { return Shape(3, i % 2 == 0 ? 9 : 4); });
+  stream.launches = 0;
+  pack_padded(parts, 0, context).value();
+  EXPECT_EQ(stream.launches, 2);
+}
+
+/// How much of a new thread's stack `work` overwrites.
+size_t stack_used_by(std::function<void()> work) {
+  constexpr size_t kSize = size_t{4} << 20;
+  constexpr auto kPaint = std::byte{0x5a};
+  const std::unique_ptr<void, decltype(&std::free)> stack(allocate_aligned(kSize), std::free);
+  const std::span bytes(static_cast<std::byte*>(stack.get()), kSize);
+  std::ranges::fill(bytes, kPaint);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstack(&attributes, stack.get(), kSize);
+  const auto call = [](void* function) -> void* {
+    (*static_cast<std::function<void()>*>(function))();
+    return nullptr;
+  };
+  pthread_t thread;
+  EXPECT_EQ(pthread_create(&thread, &attributes, call, &work), 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+  const auto deepest = std::ranges::find_if(bytes, [](std::byte b) { return b != kPaint; });
+  return static_cast<size_t>(bytes.end() - deepest);
+}
+
+TEST_F(OnHost, ACallUsesUnder48KiBOfStack) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || !defined(NDEBUG)
+  GTEST_SKIP() << "frames are larger in this kind of build";
+#endif
+  const Tensor pool = upload(counting(20'000));
+  const auto ragged = cut_up(pool, 2000, [](int64_t i) { return Shape(1 + i % 2, i % 5, 3); });
+  const auto columns = cut_up(pool, 600, [](int64_t i) { return Shape(32, 1 + i % 30); });
+  const auto work = [&] {
+    pack_padded(ragged, 0, context).value();
+    pack(std::vector<View>(2000, ragged[4]), 1, context).value();
+    concat(columns, 1, context).value();
+    copy(*pool.reshape({100, 200}).permute({1, 0}), context).value();
+  };
+  // In a capture the kernels are only recorded, so their emulation is not counted.
+  const size_t used = stack_used_by([&] { HostRuntime::capture(stream, work).value(); });
+  EXPECT_LT(used - stack_used_by([] {}), size_t{48} << 10);
+  detail::cuda::Memory::release_memory(context).value();
+}
+
+TEST(SmallDivider, IsExactUpTo31Bits) {
+  std::vector<uint32_t> numbers;
+  for (uint32_t power = 1; power < 1U << 31; power *= 2) {
+    numbers.insert(numbers.end(), {power, power + 1, 2 * power - 1, power + power / 3});
+  }
+  for (const uint32_t divisor : numbers) {
+    for (const uint32_t near : numbers) {
+      const uint32_t multiple = near / divisor * divisor;
+      for (const uint32_t dividend : {near, multiple, multiple == 0 ? 0 : multiple - 1}) {
+        ASSERT_EQ(detail::cuda::SmallDivider(divisor).divide(dividend).quotient, dividend / divisor)
+            << dividend << " / " << divisor;
+      }
+    }
+  }
 }
 
 TEST(Divider, IsExactUpTo63Bits) {
@@ -137,6 +204,39 @@ TEST_F(PastFourBillion, JoinsReachTheLastElement) {
     last(whole) = 9;
     unpack_into({first, second}, whole, axis, context).value();
     EXPECT_EQ(last(second), 9);
+  }
+}
+
+TEST_F(PastFourBillion, PiecesWith32BitOffsetsStopAt2GiB) {
+  using namespace detail::cuda;
+  const MutableView out = reserve({2, 2, 3});
+  auto* const far = static_cast<uint8_t*>(reserve(k2To32).data());
+  const auto copies_last = [&](const Shape& shape, List<int64_t> strides) {
+    const MutableView input =
+        view(static_cast<void*>(far), DType::kUInt8, shape, strides, context.device).value();
+    const MutableView target(out.data(), DType::kUInt8, shape, context.device);
+    last(input) = static_cast<uint8_t>(stream.launches + 1);
+    copy_into(target, input, context).value();
+    return last(target) == last(input);
+  };
+  EXPECT_TRUE(copies_last({2, 3}, {INT32_MAX, 1}));
+  EXPECT_EQ(stream.launches_of<MoveFewKernel<RowsPiece>>(), 1);
+  EXPECT_TRUE(copies_last({2, 2, 3}, {INT32_MAX - 10, 7, 1}));
+  EXPECT_EQ(stream.launches_of<MoveFewKernel<GatherPiece>>(), 1);
+  EXPECT_TRUE(copies_last({2, 3}, {k2To32 / 2, 1}));
+  EXPECT_TRUE(copies_last({2, 2, 3}, {INT32_MAX - 9, 7, 1}));
+  EXPECT_EQ(stream.launches_of<MoveFewKernel<StridedPiece>>(), 2);
+}
+
+TEST_F(PastFourBillion, PowReadsAMatrixOnEitherSideOf32BitOffsets) {
+  const MutableView out = reserve({16, 3});
+  void* const far = reserve(k2To32).data();
+  for (const int64_t pitch : {k2To32 / 64, k2To32 / 60, k2To32 / 16}) {
+    const MutableView base = view(far, DType::kUInt8, {16, 3}, {pitch, 1}, context.device).value();
+    last(base) = 3;
+    last(out) = 0;
+    pow_into(out, base, 2, context).value();
+    EXPECT_EQ(last(out), 9) << pitch;
   }
 }
 

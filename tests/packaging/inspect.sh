@@ -45,7 +45,7 @@ includes_go_one_way() {
       'cpu/tuning.h|plan/pattern.h|cpu/kernels/move/grid.h'
   done
   may_include src/cuda "tenon|tenon/core|cuda|cuda/backend|cuda/kernels"
-  may_include src/cuda/backend "tenon|tenon/core|plan|cuda/backend|cuda/kernels"
+  may_include src/cuda/backend "tenon|tenon/core|plan|platform|cuda/backend|cuda/kernels"
   may_include src/cuda/kernels "tenon/core|plan|cuda/kernels|math"
   may_include src/runtime "tenon|tenon/core|runtime|platform"
   may_include src/platform "tenon/core|platform"

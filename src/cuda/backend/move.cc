@@ -14,9 +14,7 @@ bool is_fill(const CopyPlan& plan) {
 }
 
 Status fill_with(const Stream& stream, const FillPlan& plan, const FillValue& value) {
-  Mover mover(stream, value);
-  mover.fill(plan);
-  return mover.finish();
+  return Mover::run(stream, value, [&](Mover& mover) { mover.fill(plan); });
 }
 
 }  // namespace
@@ -32,16 +30,14 @@ Status copy(const Stream& stream, const CopyPlan& plan) {
     places.simplify();
     return fill_with(stream, places, {{}, plan.from, static_cast<uint32_t>(plan.run)});
   }
-  Mover mover(stream);
-  mover.copy(plan);
-  return mover.finish();
+  return Mover::run(stream, {}, [&](Mover& mover) { mover.copy(plan); });
 }
 
 Status pad(const Stream& stream, const PadPlan& plan) {
-  Mover mover(stream, {plan.padding, nullptr, 0});
-  plan.for_each_piece([&](const CopyPlan& piece) { mover.copy(piece); },
-                      [&](const FillPlan& piece) { mover.fill(piece); });
-  return mover.finish();
+  return Mover::run(stream, {plan.padding, nullptr, 0}, [&](Mover& mover) {
+    plan.for_each_piece([&](const CopyPlan& piece) { mover.copy(piece); },
+                        [&](const FillPlan& piece) { mover.fill(piece); });
+  });
 }
 
 }  // namespace tenon::detail::cuda

@@ -8,7 +8,7 @@ Result<Negative> find_negative(const Stream& stream, const ScanPlan& plan) {
   if (plan.count == 0) return Negative();
   TENON_TRY(stream.check_can_wait("pow: checking a signed exponent tensor",
                                   "use an unsigned dtype or a scalar exponent"));
-  const Result<uint64_t> resident = stream.resident_blocks();
+  const Result<uint64_t> resident = stream.resident_blocks<NegativeKernel>();
   TENON_TRY(resident);
 
   constexpr uint64_t kNone = ~uint64_t{0};

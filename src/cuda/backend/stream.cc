@@ -28,12 +28,6 @@ Status Stream::open() {
   return {};
 }
 
-Result<uint64_t> Stream::resident_blocks() const {
-  const Result<int> multiprocessors = attribute(Attribute::kMultiprocessors);
-  TENON_TRY(multiprocessors);
-  return kBlocksPerMultiprocessor * static_cast<uint64_t>(*multiprocessors);
-}
-
 Status Stream::check_can_wait(const char* call, const char* remedy) const {
   if (!capture_.active()) return {};
   return unsupported(call, " waits for the stream, so it cannot be captured in a graph; ", remedy);

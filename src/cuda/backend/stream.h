@@ -39,7 +39,12 @@ class Stream {
   }
 
   /// For kernels that loop over their input: as many blocks as the device runs at once.
-  Result<uint64_t> resident_blocks() const;
+  template <class Kernel>
+  Result<uint64_t> resident_blocks() const {
+    const Result<int> multiprocessors = attribute(Attribute::kMultiprocessors);
+    TENON_TRY(multiprocessors);
+    return kBlocksPerMultiprocessor<Kernel> * static_cast<uint64_t>(*multiprocessors);
+  }
 
   /// Temporary memory, which never comes from the application's allocator.
   Result<Tensor> scratch(const Shape& shape, DType dtype) const {

@@ -1,8 +1,8 @@
-// CRC32C in parallel. The input is cut into rows of one vector per thread of the grid. Each thread
-// folds its column into four words, shifts them to where the input ends, and all are xored.
+// CRC32C in parallel. Each thread folds its share of the message into one word, shifts that to
+// where the message ends, and all are xored. The kernel here takes any layout; crc_fold.h has
+// faster ones.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -37,21 +37,62 @@ class CrcMultiplier {
   uint32_t tables_[kTables][32];
 };
 
-/// Entry i shifts a CRC past i steps of `bytes` bytes.
-template <size_t kCount>
-constexpr std::array<uint32_t, kCount> crc_shifts(uint64_t bytes) {
-  const uint32_t step = crc_advance(kCrcOne, bytes);
-  std::array<uint32_t, kCount> shifts{kCrcOne};
-  for (size_t i = 1; i < kCount; ++i) shifts[i] = crc_multiply(step, shifts[i - 1]);
-  return shifts;
-}
+/// Entry [d][i] shifts a CRC past i * 256^d bytes.
+struct CrcShifts {
+  constexpr CrcShifts() {
+    for (size_t digit = 0; digit < 4; ++digit) {
+      const uint32_t step = crc_advance(kCrcOne, uint64_t{1} << (8 * digit));
+      past[digit][0] = kCrcOne;
+      for (size_t i = 1; i < 256; ++i) past[digit][i] = crc_multiply(step, past[digit][i - 1]);
+    }
+  }
 
-inline constexpr uint32_t kMaxCrcBlocks = 1024;
-inline constexpr uint64_t kCrcBlockBytes = uint64_t{kThreads} * kVectorBytes;
-TENON_DEVICE_TABLE auto kPastThreads = crc_shifts<kThreads>(kVectorBytes);
-TENON_DEVICE_TABLE auto kPastBlocks = crc_shifts<kMaxCrcBlocks>(kCrcBlockBytes);
+  uint32_t past[4][256] = {};
+};
 
+TENON_DEVICE_TABLE CrcShifts kCrcShifts;
+
+/// A word that stands for many, as if it were alone in the message at `position`.
+struct CrcTerm {
+  uint32_t word;
+  uint64_t position;  // It may be up to 2^31 - 1 bytes past the end.
+};
+
+/// Where the threads' terms go.
+struct CrcSum {
+  /// Adds term_of(thread) for each thread. `block_sum` is in shared memory, and zero.
+  template <class Block, class TermOf>
+  TENON_DEVICE void add_terms(Block& block, uint32_t& block_sum, TermOf term_of) const {
+    block.phase([&](uint32_t thread) { atomic_xor(&block_sum, shifted_to_end(term_of(thread))); });
+    block.phase([&](uint32_t thread) {
+      if (thread != 0) return;
+      if (!is_only_block) return atomic_xor(out, block_sum);
+      store(reinterpret_cast<std::byte*>(out), of_zeros ^ block_sum);
+    });
+  }
+
+  TENON_DEVICE uint32_t shifted_to_end(CrcTerm term) const {
+    // Shifts repeat with this period, so a shift forward can also go back.
+    constexpr uint64_t kPeriod = (uint64_t{1} << 31) - 1;
+    auto distance = static_cast<uint32_t>((end + kPeriod - term.position) % kPeriod);
+    TENON_NO_UNROLL
+    for (uint32_t digit = 0; distance != 0; ++digit, distance >>= 8) {
+      term.word = crc_multiply(term.word, kCrcShifts.past[digit][distance & 255]);
+    }
+    return term.word;
+  }
+
+  uint32_t* out;
+  uint64_t end;        // Of the message, in bytes from the start of this launch's input.
+  uint32_t of_zeros;   // The CRC of a message of zeros that is as long.
+  bool is_only_block;  // If not, `out` already holds `of_zeros`.
+};
+
+/// The input is cut into rows of one vector for each thread of the grid, and a thread takes a
+/// column.
 struct CrcKernel {
+  static constexpr uint64_t kBlockBytes = uint64_t{kThreads} * kVectorBytes;
+
   struct Shared {
     CrcMultiplier past_row;
     CrcMultiplier past_word;
@@ -66,26 +107,21 @@ struct CrcKernel {
       shared.past_word.set(thread, kPastWord);
       if (thread == 0) shared.sum = 0;
     });
-    block.phase([&](uint32_t thread) {
-      const Words column =
-          fold_column(block.index() * kThreads + thread, block.count() * kThreads, shared.past_row);
-      uint32_t sum = 0;
+    sum.add_terms(block, shared.sum, [&](uint32_t thread) {
+      const uint32_t first = block.index() * kThreads + thread;
+      const uint32_t row = block.count() * kThreads;
+      const Words column = fold_column(first, row, shared.past_row);
+      uint32_t word = 0;
       TENON_UNROLL
-      for (const uint32_t word : column.lanes) sum = shared.past_word.times(sum ^ word);
-      atomic_xor(&shared.sum, crc_multiply(sum, kPastThreads[kThreads - 1 - thread]));
-    });
-    block.phase([&](uint32_t thread) {
-      if (thread != 0) return;
-      const uint32_t sum = crc_multiply(shared.sum, kPastBlocks[block.count() - 1 - block.index()]);
-      atomic_xor(out, crc_multiply(sum, to_end));
+      for (const uint32_t lane : column.lanes) word = shared.past_word.times(word) ^ lane;
+      return CrcTerm{word, (padded_vectors - row + first + 1) * kVectorBytes - sizeof word};
     });
   }
 
-  uint32_t* out;
+  CrcSum sum;
   Sequence input;
   uint64_t padded_vectors;  // Whole rows.
   uint32_t past_row;
-  uint32_t to_end;  // Shifts from the end of the last row to the end of the message.
 
  private:
   using Words = Vector<uint32_t>;

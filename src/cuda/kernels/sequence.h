@@ -1,8 +1,10 @@
 // Sequence: strided memory, read and written as if it were a dense array of 16-byte vectors.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 
 #include "cuda/kernels/device.h"
 #include "cuda/kernels/indexer.h"
@@ -27,6 +29,7 @@ class Sequence {
     row_ = Divider(row.size);
     step_ = row.stride[0];
     rows_ = Indexer<1>(loop);
+    matrix_ = aligned_ ? matrix_of(row, loop, bytes() / kVectorBytes) : Matrix{};
     const bool flat = loop.rank == 0 && step_ == unit && Alignment(first).width() == kVectorBytes;
     flat_vectors_ = flat ? bytes() / kVectorBytes : 0;
   }
@@ -67,6 +70,8 @@ class Sequence {
   template <bool kStore, class Unit>
   TENON_DEVICE void move(uint64_t vector, Vector<Unit>& value) const {
     if (vector < flat_vectors_) return exchange<kStore>(data_ + vector * kVectorBytes, value);
+    if (vector < matrix_.vectors)
+      return move_in_matrix<kStore>(static_cast<uint32_t>(vector), value);
 
     constexpr uint32_t kLanes = Vector<Unit>::kLanes;
     const uint64_t first = vector * kLanes;
@@ -78,11 +83,7 @@ class Sequence {
     };
 
     if (aligned_ && place.remainder + kLanes <= row_.divisor()) {
-      std::byte* const start = address(place.remainder);
-      if (step_ == sizeof(Unit) && misalignment(start) == 0) return exchange<kStore>(start, value);
-      TENON_UNROLL
-      for (uint32_t i = 0; i < kLanes; ++i) exchange<kStore>(start + i * step_, value.lanes[i]);
-      return;
+      return move_in_row<kStore>(address(place.remainder), step_, value);
     }
     // The vector spans rows, or its units are misaligned. Registers cannot be indexed, so each
     // lane takes its turn as lane 0.
@@ -103,6 +104,51 @@ class Sequence {
   }
 
  private:
+  /// Evenly spaced rows, of a size that 32-bit arithmetic can index.
+  struct Matrix {
+    uint32_t vectors;  // The whole ones; 0 if the sequence is no such matrix.
+    SmallDivider row;
+    int32_t step;
+    int32_t pitch;
+    int32_t to_next_row;  // From a row's last unit.
+  };
+
+  static Matrix matrix_of(const Loop<1>::Axis& row, const Loop<1>& rows, uint64_t vectors) {
+    const auto [count, pitch] = rows.axis(0);
+    const int64_t along = (row.size - 1) * row.stride[0];
+    // Half of the range leaves room for a step past the last unit.
+    const int64_t reach = std::abs(along) + (count - 1) * std::abs(pitch[0]);
+    if (rows.rank > 1 || std::max(reach, row.size * count) >= SmallDivider::kLimit / 2) return {};
+    return {static_cast<uint32_t>(vectors), SmallDivider(row.size),
+            static_cast<int32_t>(row.stride[0]), static_cast<int32_t>(pitch[0]),
+            static_cast<int32_t>(pitch[0] - along)};
+  }
+
+  template <bool kStore, class Unit>
+  TENON_DEVICE void move_in_matrix(uint32_t vector, Vector<Unit>& value) const {
+    constexpr uint32_t kLanes = Vector<Unit>::kLanes;
+    const auto place = matrix_.row.divide(vector * kLanes);
+    int32_t offset = static_cast<int32_t>(place.quotient) * matrix_.pitch +
+                     static_cast<int32_t>(place.remainder) * matrix_.step;
+    uint32_t left = matrix_.row.divisor() - place.remainder;
+    if (left >= kLanes) return move_in_row<kStore>(data_ + offset, matrix_.step, value);
+    TENON_UNROLL
+    for (uint32_t i = 0; i < kLanes; ++i) {
+      exchange<kStore>(data_ + offset, value.lanes[i]);
+      offset += left == 1 ? matrix_.to_next_row : matrix_.step;
+      left = left == 1 ? matrix_.row.divisor() : left - 1;
+    }
+  }
+
+  template <bool kStore, class Step, class Unit>
+  TENON_DEVICE static void move_in_row(std::byte* start, Step step, Vector<Unit>& value) {
+    if (step == sizeof(Unit) && misalignment(start) == 0) return exchange<kStore>(start, value);
+    TENON_UNROLL
+    for (uint32_t i = 0; i < Vector<Unit>::kLanes; ++i) {
+      exchange<kStore>(start + int64_t{i} * step, value.lanes[i]);
+    }
+  }
+
   template <class Unit>
   TENON_DEVICE static void rotate(Vector<Unit>& value) {
     constexpr uint32_t kLanes = Vector<Unit>::kLanes;
@@ -119,6 +165,7 @@ class Sequence {
   Divider row_;   // Units in the innermost axis.
   int64_t step_;  // Bytes between them.
   Indexer<1> rows_;
+  Matrix matrix_;
 };
 
 }  // namespace tenon::detail::cuda

@@ -19,7 +19,6 @@ include(cmake/Testing.cmake)
 
 add_subdirectory(src)
 if(TENON_CUDA)
-  include(src/cuda/Architectures.cmake)
   enable_language(CUDA)
   add_subdirectory(src/cuda)
 endif()

@@ -1,2 +1,9 @@
-target_sources(tenon_bench PRIVATE cases.cc timing.cc)
-target_link_libraries(tenon_bench PRIVATE tenon::cuda)
+add_executable(tenon_cuda_bench cases.cc empty_kernel.cu main.cc operands.cc timing.cc)
+target_include_directories(tenon_cuda_bench PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(tenon_cuda_bench PRIVATE tenon::cuda)
+tenon_warnings(tenon_cuda_bench)
+
+get_target_property(architectures tenon_cuda CUDA_ARCHITECTURES)
+set_target_properties(tenon_cuda_bench PROPERTIES
+  CUDA_ARCHITECTURES "${architectures}" CUDA_EXTENSIONS OFF CUDA_RUNTIME_LIBRARY None)
+set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)  # CMake 3.25.1 lacks it.

@@ -1,78 +1,174 @@
 #include "bench/cuda/cases.h"
 
+#include <sstream>
+
 namespace tenon::bench {
 namespace {
 
-using Out = const MutableView&;
-using Inputs = const std::vector<View>&;
+using enum DType;
+using Cases = std::vector<GpuCase>;
 
-constexpr int64_t kBytes = int64_t{256} << 20;
-constexpr int64_t kFloats = kBytes / 4;
+constexpr int64_t kMi = int64_t{1} << 20;
+constexpr int64_t kBytes = 256 * kMi;
 
-std::vector<Shape> times(size_t count, const Shape& shape) {
-  std::vector<Shape> shapes(count, shape);
-  return shapes;
+template <class... Part>
+std::string text(const Part&... parts) {
+  std::ostringstream out;
+  (out << ... << parts);
+  return out.str();
 }
 
-GpuCase::Call packing(int axis) {
-  return [axis](Out out, Inputs in, const Context& gpu) { return pack_into(out, in, axis, gpu); };
+std::vector<Layout> times(size_t count, const Layout& layout) { return {count, layout}; }
+
+Layout permuted(const Shape& storage, const std::vector<int>& order) {
+  return {storage, [=](const MutableView& all) { return all.permute(order); }};
 }
 
-GpuCase::Call concatenating(int axis) {
-  return [axis](Out out, Inputs in, const Context& gpu) { return concat_into(out, in, axis, gpu); };
+Layout columns(const Shape& storage, int64_t begin, int64_t end, int64_t step = 1) {
+  return {storage, [=](const MutableView& all) { return all.slice(1, begin, end, step); }};
 }
 
-GpuCase::Call raising_to(double y) {
-  return [y](Out out, Inputs in, const Context& gpu) { return pow_into(out, in[0], y, gpu); };
+void add_pow(Cases& cases) {
+  for (const DType dtype : {kFloat32, kFloat64, kFloat16, kBFloat16}) {
+    const Shape shape = kBytes / static_cast<int64_t>(size_of(dtype));
+    cases.push_back(
+        {text("pow ", dtype, ", two tensors"), 90, "pow", dtype, times(2, {shape}), {shape}});
+    const auto add = [&](double y, Bases bases, const char* note) {
+      cases.push_back({text("pow ", dtype, " ^ ", y, note),
+                       90,
+                       "pow",
+                       dtype,
+                       times(1, {shape}),
+                       {shape},
+                       0,
+                       y,
+                       bases});
+    };
+    for (const double y : {2.25, 2.0, -0.5}) add(y, Bases::kPositive, "");
+    add(2.25, Bases::kHalfZeros, ", half zeros");
+    add(5, Bases::kSigned, ", signed bases");
+  }
+  const Shape points(20 * kMi, 3);
+  const Shape square(8192, 8192);
+  cases.push_back({"pow float32 [20M, 3] ^ [3]", 70, "pow", kFloat32, {{points}, {3}}, {points}});
+  cases.push_back({"pow float32 transposed ^ 2.2",
+                   70,
+                   "pow",
+                   kFloat32,
+                   {permuted(square, {1, 0})},
+                   {square},
+                   0,
+                   2.2});
 }
 
-GpuCase pow_of_tensors(const char* name, DType dtype) {
-  const Shape shape = kBytes / static_cast<int64_t>(size_of(dtype));
-  return {name, dtype, times(2, shape), shape,
-          [](Out out, Inputs in, const Context& gpu) { return pow_into(out, in[0], in[1], gpu); }};
+void add_joins(Cases& cases) {
+  const auto pack = [&](const char* name, int target, DType dtype, int64_t count, int64_t length,
+                        int axis) {
+    cases.push_back({name,
+                     target,
+                     "pack",
+                     dtype,
+                     times(static_cast<size_t>(count), {length}),
+                     {axis == 0 ? Shape(count, length) : Shape(length, count)},
+                     axis});
+  };
+  pack("pack 16 x 16 MiB", 90, kFloat32, 16, 4 * kMi, 0);
+  pack("pack 1000 x [16]", 0, kFloat32, 1000, 16, 0);
+  pack("pack 3 uint8 planes", 80, kUInt8, 3, 64 * kMi, 1);
+  pack("pack 16 float32 planes", 80, kFloat32, 16, 4 * kMi, 1);
+
+  const Shape pairs(kMi, 128);
+  cases.push_back({"pack odd and even bfloat16 columns",
+                   80,
+                   "pack",
+                   kBFloat16,
+                   {columns(pairs, 1, 128, 2), columns(pairs, 0, 128, 2)},
+                   {{kMi, 64, 2}},
+                   2});
+  cases.push_back({"pack 128 uint8 images as planes",
+                   80,
+                   "pack",
+                   kUInt8,
+                   times(128, permuted({448, 448, 3}, {2, 0, 1})),
+                   {{128, 3, 448, 448}}});
+  cases.push_back({"concat 4 misaligned uint8 vectors",
+                   90,
+                   "concat",
+                   kUInt8,
+                   times(4, {kBytes / 4 + 1}),
+                   {kBytes + 4}});
+  cases.push_back({"concat float32 [1M, 3] and [1M, 63]",
+                   80,
+                   "concat",
+                   kFloat32,
+                   {{Shape(kMi, 3)}, {Shape(kMi, 63)}},
+                   {{kMi, 66}},
+                   1});
+  cases.push_back({"split float32 [512K, 85] into 4, 1 and 80",
+                   80,
+                   "split",
+                   kFloat32,
+                   times(1, {Shape(kMi / 2, 85)}),
+                   {{kMi / 2, 4}, {kMi / 2, 1}, {kMi / 2, 80}},
+                   1});
+
+  std::vector<Layout> features(400);
+  int64_t width = 0;
+  for (size_t i = 0; i < features.size(); ++i) {
+    features[i] = {Shape(8192, 1 + i * 37 % 60)};
+    width += features[i].storage[1];
+  }
+  cases.push_back(
+      {"concat 400 ragged float16 features", 80, "concat", kFloat16, features, {{8192, width}}, 1});
+
+  std::vector<Layout> spectrograms(256);
+  for (size_t i = 0; i < spectrograms.size(); ++i) spectrograms[i] = {Shape(3000 - 7 * i, 80)};
+  cases.push_back({"pack_padded 256 spectrograms",
+                   80,
+                   "pack_padded",
+                   kFloat32,
+                   spectrograms,
+                   {{256, 3000, 80}}});
 }
 
-GpuCase padded_sequences() {
-  std::vector<Shape> lengths;
-  for (int i = 1; i <= 64; ++i) lengths.emplace_back(8 * i);
-  return {"pack_padded/i64/64_ragged",
-          DType::kInt64,
-          lengths,
-          {64, 512},
-          [](Out out, Inputs in, const Context& gpu) { return pack_padded_into(out, in, 0, gpu); }};
+void add_permutes(Cases& cases) {
+  const auto add = [&](const std::string& name, DType dtype, const Shape& shape,
+                       const std::vector<int>& order) {
+    std::vector<int64_t> sizes(order.size());
+    for (size_t i = 0; i < order.size(); ++i) sizes[i] = shape[order[i]];
+    cases.push_back({name, 80, "copy", dtype, {permuted(shape, order)}, {Shape(sizes)}});
+  };
+  for (const DType dtype : {kFloat32, kBFloat16, kUInt8}) {
+    const int64_t rows = kBytes / 8192 / static_cast<int64_t>(size_of(dtype));
+    add(text("transpose ", dtype), dtype, {rows, 8192}, {1, 0});
+    add(text("transpose ", dtype, ", odd sizes"), dtype, {rows - 1, 8191}, {1, 0});
+  }
+  add("NHWC to NCHW, uint8, 3 channels", kUInt8, {256, 512, 512, 3}, {0, 3, 1, 2});
+  add("NHWC to NCHW, float16, 64 channels", kFloat16, {128, 128, 128, 64}, {0, 3, 1, 2});
+  add("pixel shuffle, bfloat16", kBFloat16, {512, 2, 2, 256, 256}, {0, 3, 1, 4, 2});
+  add("float32 images to 14 x 14 patches", kFloat32, {256, 3, 16, 14, 16, 14}, {0, 2, 4, 1, 3, 5});
+}
+
+void add_checksums(Cases& cases) {
+  const auto add = [&](const char* name, int target, const Layout& input) {
+    cases.push_back({name, target, "crc32c", kFloat32, {input}, {Shape()}});
+  };
+  add("crc32c of 256 MiB", 95, {kBytes / 4});
+  add("crc32c of 16 MiB", 0, {4 * kMi});
+  add("crc32c of 64 KiB", 0, {16'384});
+  add("crc32c of a column shard", 70, columns({16'384, 8192}, 0, 4096));
+  add("crc32c of a transposed matrix", 70, permuted({8192, 8192}, {1, 0}));
 }
 
 }  // namespace
 
-std::vector<GpuCase> gpu_cases() {
-  constexpr DType kF32 = DType::kFloat32;
-  constexpr DType kU8 = DType::kUInt8;
-  constexpr int64_t kRows = kFloats / 16;
-  const auto fill_ones = [](Out out, Inputs, const Context& gpu) { return fill(out, 1, gpu); };
-  const auto checksum = [](Out out, Inputs in, const Context& gpu) {
-    return crc32c_into(out, in[0], gpu);
-  };
-  const auto transpose = [](Out out, Inputs in, const Context& gpu) {
-    return copy_into(out, *in[0].permute({1, 0}), gpu);
-  };
-  return {
-      {"fill/f32/256MiB", kF32, {}, kFloats, fill_ones},
-      {"crc/u8/256MiB", kU8, times(1, kBytes), {}, checksum, DType::kUInt32},
-      pow_of_tensors("pow/f16/256MiB", DType::kFloat16),
-      pow_of_tensors("pow/f32/256MiB", kF32),
-      pow_of_tensors("pow/f64/256MiB", DType::kFloat64),
-      {"pow/f32/256MiB_to_2.2", kF32, times(1, kFloats), kFloats, raising_to(2.2)},
-      {"pow/f32/256MiB_squared", kF32, times(1, kFloats), kFloats, raising_to(2)},
-      {"pack/f32/16x16MiB", kF32, times(16, kRows), {16, kRows}, packing(0)},
-      {"pack/f32/1000x16", kF32, times(1000, 16), {1000, 16}, packing(0)},
-      {"pack/u8/3_planes", kU8, times(3, kBytes / 4), {kBytes / 4, 3}, packing(-1)},
-      {"pack/f32/2_planes", kF32, times(2, kFloats / 2), {kFloats / 2, 2}, packing(-1)},
-      {"pack/f32/16_planes", kF32, times(16, kRows), {kRows, 16}, packing(-1)},
-      {"concat/f32/4_narrow", kF32, times(4, {kRows, 3}), {kRows, 12}, concatenating(1)},
-      {"concat/u8/4_misaligned", kU8, times(4, kBytes / 4 + 1), kBytes + 4, concatenating(0)},
-      {"copy/f32/transposed", kF32, times(1, {8192, 8192}), {8192, 8192}, transpose},
-      padded_sequences(),
-  };
+Cases gpu_cases() {
+  Cases cases = {{"fill float32", 90, "fill", kFloat32, {}, {kBytes / 4}}};
+  add_pow(cases);
+  add_joins(cases);
+  add_permutes(cases);
+  add_checksums(cases);
+  return cases;
 }
 
 }  // namespace tenon::bench

@@ -1,95 +1,123 @@
-"""Times PyTorch on tenon_bench's GPU cases, and prints the two side by side.
+"""Times PyTorch on the cases that tenon_cuda_bench printed, and prints the tables for cuda.md.
 
-    python3 torch_cases.py RESULTS.json
+    python3 report.py CASES.jsonl
 
-RESULTS.json is tenon_bench's --benchmark_out.
+Without PyTorch, or where it sees no GPU, its column is left empty.
 """
 
 import json
+import statistics
 import sys
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
+from typing import Any
 
-import torch  # type: ignore[import-not-found, unused-ignore]
+try:
+    import torch  # type: ignore[import-not-found, unused-ignore]
 
+    HAS_TORCH = torch.cuda.is_available()
+except ImportError:
+    HAS_TORCH = False
+
+Json = dict[str, Any]
 Call = Callable[[], object]
 
-BYTES = 256 << 20
-FLOATS = BYTES // 4
-ROWS = FLOATS // 16
-ROUNDS = 7
-CALLS = 20
+CALLS = 10
+REPLAYS = 9
+TOLERANCE = 1.05
 
 
-def tensors(count: int, *shape: int, dtype: torch.dtype = torch.float32) -> list[torch.Tensor]:
-    return [(0.5 + 1.5 * torch.rand(shape)).to(dtype) for _ in range(count)]
+def tensor(layout: Json, dtype: str, bases: str = "positive") -> Any:
+    values = 0.5 + 1.5 * torch.rand(layout["storage"])
+    if bases != "positive":
+        values *= torch.where(torch.rand_like(values) < 0.5, -1 if bases == "signed" else 0, 1)
+    storage = values.to(getattr(torch, dtype))
+    return storage.as_strided(layout["shape"], layout["strides"], layout["offset"])
 
 
-def into(function: Callable[..., torch.Tensor], *arguments: object) -> Call:
-    """Writes to a result that already exists, as tenon's cases do."""
-    return partial(function, *arguments, out=function(*arguments))
-
-
-def power(dtype: torch.dtype) -> Call:
-    return into(torch.pow, *tensors(2, BYTES // dtype.itemsize, dtype=dtype))
-
-
-def transpose() -> Call:
-    out, matrix = tensors(2, 8192, 8192)
-    return partial(out.copy_, matrix.t())
-
-
-def pad() -> Call:
-    """pad_sequence has no form that takes its result."""
-    sequences = [torch.arange(8 * i) for i in range(1, 65)]
-    return partial(torch.nn.utils.rnn.pad_sequence, sequences, batch_first=True)
-
-
-# PyTorch has no CRC.
-CASES: dict[str, Callable[[], Call]] = {
-    "fill/f32/256MiB": lambda: partial(torch.empty(FLOATS).fill_, 1),
-    "pow/f16/256MiB": lambda: power(torch.float16),
-    "pow/f32/256MiB": lambda: power(torch.float32),
-    "pow/f64/256MiB": lambda: power(torch.float64),
-    "pow/f32/256MiB_to_2.2": lambda: into(torch.pow, *tensors(1, FLOATS), 2.2),
-    "pow/f32/256MiB_squared": lambda: into(torch.pow, *tensors(1, FLOATS), 2),
-    "pack/f32/16x16MiB": lambda: into(torch.stack, tensors(16, ROWS)),
-    "pack/f32/1000x16": lambda: into(torch.stack, tensors(1000, 16)),
-    "pack/u8/3_planes": lambda: into(torch.stack, tensors(3, BYTES // 4, dtype=torch.uint8), -1),
-    "pack/f32/2_planes": lambda: into(torch.stack, tensors(2, FLOATS // 2), -1),
-    "pack/f32/16_planes": lambda: into(torch.stack, tensors(16, ROWS), -1),
-    "concat/f32/4_narrow": lambda: into(torch.cat, tensors(4, ROWS, 3), 1),
-    "concat/u8/4_misaligned": lambda: into(
-        torch.cat, tensors(4, BYTES // 4 + 1, dtype=torch.uint8)
-    ),
-    "copy/f32/transposed": transpose,
-    "pack_padded/i64/64_ragged": pad,
-}
+def torch_call(case: Json) -> Call | None:
+    """Writes to results that already exist, as tenon's cases do, wherever PyTorch can."""
+    if case["op"] == "crc32c":
+        return None
+    dtype, axis = case["dtype"], case["axis"]
+    inputs = [
+        tensor(layout, dtype, case["bases"] if i == 0 else "positive")
+        for i, layout in enumerate(case["inputs"])
+    ]
+    outs = [tensor(layout, dtype) for layout in case["outputs"]]
+    calls: dict[str, Call] = {
+        "fill": lambda: outs[0].fill_(1),
+        "copy": lambda: outs[0].copy_(inputs[0]),
+        "pow": lambda: torch.pow(inputs[0], case.get("exponent", inputs[-1]), out=outs[0]),
+        "pack": lambda: torch.stack(inputs, axis, out=outs[0]),
+        "concat": lambda: torch.cat(inputs, axis, out=outs[0]),
+        "split": lambda: torch.split_with_sizes_copy(
+            inputs[0], [out.shape[axis] for out in outs], axis, out=outs
+        ),
+        "pack_padded": lambda: torch.nn.utils.rnn.pad_sequence(inputs, batch_first=True),
+    }
+    return calls[case["op"]]
 
 
 def microseconds(call: Call) -> float:
+    """The median of graph replays, which leave out Python's own time."""
+    call()
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        for _ in range(CALLS):
+            call()
     start = torch.cuda.Event(enable_timing=True)
     stop = torch.cuda.Event(enable_timing=True)
-    start.record()
-    for _ in range(CALLS):
-        call()
-    stop.record()
-    stop.synchronize()
-    return float(start.elapsed_time(stop)) * 1e3 / CALLS
+
+    def replay() -> float:
+        start.record()
+        graph.replay()
+        stop.record()
+        stop.synchronize()
+        return float(start.elapsed_time(stop)) * 1e3 / CALLS
+
+    return statistics.median(replay() for _ in range(REPLAYS))
 
 
-def main(results: Path) -> None:
-    print(f"PyTorch {torch.__version__} on {torch.cuda.get_device_name()}")
-    print(f"{'case':28}{'tenon, us':>12}{'PyTorch, us':>14}{'ratio':>8}")
-    for run in json.loads(results.read_text())["benchmarks"]:
-        name = run["name"].removeprefix("cuda/").partition("/iterations")[0]
-        if name in CASES:
-            with torch.device("cuda"):
-                call = CASES[name]()
-            ours = run["real_time"]
-            theirs = min(microseconds(call) for _ in range(ROUNDS))
-            print(f"{name:28}{ours:12.1f}{theirs:14.1f}{theirs / ours:7.2f}x")
+def torch_microseconds(case: Json) -> float | None:
+    if not HAS_TORCH:
+        return None
+    try:
+        with torch.device("cuda"):
+            call = torch_call(case)
+        return None if call is None else microseconds(call)
+    except RuntimeError as error:  # One case must not cost the whole table.
+        print(f"PyTorch failed on {case['name']}: {error}", file=sys.stderr)
+        return None
+
+
+def row(case: Json, theirs: float | None) -> str:
+    """A figure is bold if it misses its target."""
+    share = 100 * case["copy"] / case["tenon"]
+    ours = f"{case['tenon']:.1f}"
+    cells = [
+        case["name"],
+        f"**{ours}**" if theirs is not None and case["tenon"] > TOLERANCE * theirs else ours,
+        "" if theirs is None else f"{theirs:.1f}",
+        f"**{share:.0f}%**" if share < case["target"] else f"{share:.0f}%",
+        f"{case['target']}%" if case["target"] else "",
+    ]
+    return f"| {' | '.join(cells)} |"
+
+
+def main(path: Path) -> None:
+    records = [json.loads(line) for line in path.read_text().splitlines()]
+    if HAS_TORCH:
+        print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}.")
+    print("Microseconds, as the median of graph replays. Bold misses a target.\n")
+    print("| Case | tenon | PyTorch | Of copy bandwidth | Target |\n|---|---|---|---|---|")
+    for case in records:
+        if "tenon" in case:
+            print(row(case, torch_microseconds(case)), flush=True)
+    print("\n| On the host, with 64 floats | Microseconds |\n|---|---|")
+    for call in records:
+        if "host" in call:
+            print(f"| {call['name']} | {call['host']:.1f} |")
 
 
 if __name__ == "__main__":

@@ -52,6 +52,7 @@ packaging_test(add_subdirectory_fast_math use.sh with_add_subdirectory)
 packaging_test(fetch_content use.sh with_fetch_content)
 if(TENON_CUDA)
   packaging_test(find_package_cuda use.sh with_cuda_component ${PROJECT_BINARY_DIR})
+  packaging_test(cuda_architectures use.sh with_parent_that_enables_cuda)
 endif()
 
 packaging_test(headers_compile_alone inspect.sh headers_compile_alone

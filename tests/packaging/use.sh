@@ -43,6 +43,22 @@ with_cuda_component() {
   run_consumer cuda -DCMAKE_PREFIX_PATH="$PWD/cuda" -DCOMPONENTS=cuda
 }
 
+# A parent that has enabled CUDA gets tenon's architectures, unless it chose some that tenon can use.
+with_parent_that_enables_cuda() {
+  local folder=cuda-parent
+  expect() {
+    cmake -S "$consumer" -B $folder -C settings.cmake --no-warn-unused-cli -DENABLES_CUDA=ON \
+      -DTENON_CUDA=ON -DFROM_FOLDER="$SOURCE" "${@:2}"
+    grep --extended-regexp --line-regexp "$1" $folder/architectures.txt
+  }
+  unset CUDAARCHS
+  local defaults='75-real;80-real;87-real;90(;100-real;120-real)?'
+  expect "$defaults" --fresh
+  expect "$defaults"
+  expect 86 -DCMAKE_CUDA_ARCHITECTURES='61;86'
+  expect 75 --fresh -DCMAKE_CUDA_ARCHITECTURES=75
+}
+
 # CMake would mark the headers as system headers, so this is the test that sees their warnings.
 with_pkg_config() {
   local libraries=$PWD/$1/$LIBDIR flags

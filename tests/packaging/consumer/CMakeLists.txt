@@ -2,6 +2,10 @@
 cmake_minimum_required(VERSION 3.25)
 project(consumer LANGUAGES CXX)
 
+if(ENABLES_CUDA)
+  enable_language(CUDA)
+endif()
+
 if(FROM_FOLDER)
   add_subdirectory(${FROM_FOLDER} tenon)
 elseif(FROM_GIT)
@@ -14,6 +18,11 @@ endif()
 
 if(TENON_TESTS OR TENON_BENCH OR TENON_EXAMPLES)
   message(FATAL_ERROR "As a subproject, tenon should build only the library")
+endif()
+
+if(ENABLES_CUDA)
+  get_target_property(architectures tenon::cuda CUDA_ARCHITECTURES)
+  file(WRITE ${PROJECT_BINARY_DIR}/architectures.txt "${architectures}\n")
 endif()
 
 if(COMPONENTS STREQUAL "cuda")

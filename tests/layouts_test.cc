@@ -338,6 +338,28 @@ TEST_P(Streaming, OutputsLargerThanTheCache) {
   EXPECT_TRUE(concats(out, {*input.slice(0, half, 2 * half), *input.slice(0, 0, half)}, 0));
 }
 
+// Rows 1 KiB apart are staged from half a MiB on, and all are once they are streamed.
+TEST_P(Streaming, StagedTransposes) {
+  memory().allow_misalignment();
+  for (const DType dtype : {kByte, DType::kInt16, DType::kFloat32, DType::kInt64}) {
+    const auto row = static_cast<int64_t>(1024 / size_of(dtype));
+    for (const Shape& shape : {Shape(row, 1100), Shape(1031, row + 1), Shape(2 * row - 1, 555)}) {
+      const MutableView rows = memory().dense(shape, dtype);
+      const MutableView columns = memory().transposed(shape, dtype);
+      ASSERT_TRUE(copies(rows, columns));
+      ASSERT_TRUE(copies(*columns.flip(1), *rows.flip(0).flip(1)));
+      memory().clear();
+    }
+  }
+  const Shape shape(1500, 1504);
+  const MutableView arena = memory().dense(8 * shape.numel() + 64, kByte);
+  auto* const first = static_cast<std::byte*>(arena.data());
+  // 24 bytes past a cache line, so that the tiles start partway along each row.
+  const MutableView out(first + (24 - reinterpret_cast<uintptr_t>(first)) % 64, DType::kInt64,
+                        shape, Device());
+  EXPECT_TRUE(copies(out, memory().transposed(shape, DType::kInt64)));
+}
+
 TEST_P(Streaming, SquaresLargerThanTheCache) {
   std::vector<float> bases((3 << 20) + 5);
   for (size_t i = 0; i < bases.size(); ++i) bases[i] = static_cast<float>(i % 4093);

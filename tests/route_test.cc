@@ -22,9 +22,9 @@ View layout(DType dtype, const Shape& shape, const Sizes& strides = {}) {
                          : *view(&kAnywhere, dtype, shape, strides);
 }
 
-std::string route_of(const View& out, const View& input) {
+std::string route_of(const View& out, const View& input, Stores stores = Stores::kInL1) {
   Route route;
-  choose(route, CopyPlan(out.raw(), input.raw()), Stores::kInL1);
+  choose(route, CopyPlan(out.raw(), input.raw()), stores);
   return std::string(Text(route).view());
 }
 
@@ -68,6 +68,17 @@ TEST_F(Routes, OfCopies) {
               row.route)
         << row.name;
   }
+}
+
+TEST_F(Routes, OfLargeTransposes) {
+  const auto route = [](int64_t side, Stores stores) {
+    return route_of(layout(kFloat16, {side, side}), layout(kFloat16, {side, side}, {1, side}),
+                    stores);
+  };
+  EXPECT_EQ(route(2112, Stores::kInL3), "transpose of 2112 x 2112 x 2 B");
+  EXPECT_EQ(route(2048, Stores::kInL3), "staged transpose of 2048 x 2048 x 2 B");
+  EXPECT_EQ(route(2049, Stores::kInL3), "staged transpose of 2049 x 2049 x 2 B");
+  EXPECT_EQ(route(5000, Stores::kStreamed), "staged transpose of 5000 x 5000 x 2 B");
 }
 
 TEST(ScalarRoutes, UseNoVectorKernel) {

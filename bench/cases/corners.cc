@@ -133,6 +133,8 @@ void add_thread_thresholds(Corners& corners) {
     for (const Case& call : plain_cases(bytes)) corners.add_with_pool(call);
   }
   corners.add_with_pool(copy_case(kU8, strided({512 * kKiB}, {3})));
+  corners.add("pool_one_strided_part",
+              pack_case(kU8, strided({64, 80, 462}, {41580, 462, 1}), 0).on_threads(2));
 }
 
 }  // namespace

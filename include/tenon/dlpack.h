@@ -103,11 +103,11 @@ inline Result<MutableView> import_view(const DLTensor& tensor) {
   void* const first = reinterpret_cast<void*>(address);
   const Shape shape(std::span(tensor.shape, static_cast<size_t>(tensor.ndim)));
   if (tensor.strides == nullptr) {
-    return checked_view<void>("from_dlpack", {first, *dtype, shape, *device});
+    return checked_view<void>("from_dlpack", first, *dtype, shape, *device);
   }
   Strides strides = {};
   for (int axis = 0; axis < tensor.ndim; ++axis) strides[axis] = tensor.strides[axis];
-  return checked_view<void>("from_dlpack", {first, *dtype, shape, *device, strides});
+  return checked_view<void>("from_dlpack", first, *dtype, shape, *device, strides);
 }
 
 inline Result<MutableView> import_view(const DLManagedTensor& managed) {

@@ -18,7 +18,7 @@ constexpr int64_t divide_up(int64_t a, int64_t b) { return (a - 1) / b + 1; }
 
 /// Calls visit(Range) for `range` in blocks of `size`. The last may be shorter.
 template <class Visit>
-void for_each_block(Range range, int64_t size, Visit visit) {
+[[gnu::always_inline]] inline void for_each_block(Range range, int64_t size, Visit visit) {
   for (int64_t end = 0; !range.empty(); range.begin = end) {
     end = range.begin + std::min(size, range.size());
     visit(Range{range.begin, end});

@@ -75,6 +75,15 @@ inline constexpr int64_t kBlockOfLargeCells = 16;
 
 /// Bytes. A smaller matrix goes cell by cell. [corner/copy/transposed_4_f32]
 inline constexpr int64_t kLeastTransposed = 129;
+/// Bytes of a staged transpose's tile, and of each of its rows. [transpose/f16_2049]
+inline constexpr int64_t kStagedTile = 32 << 10;
+inline constexpr int64_t kStagedRow = 256;
+/// Bytes of each axis, and of the matrix, from which staging pays. [corner/copy/transposed_1024_u8]
+inline constexpr int64_t kLeastStagedAxis = 512;
+inline constexpr int64_t kLeastStaged = 512 << 10;
+/// Bytes. Rows whose distance is near a multiple of this compete for a few cache sets.
+/// [transpose/f16_2048]
+inline constexpr int64_t kAliasingPitch = 1024;
 /// Cells from which listing the rows of several short axes pays. [corner/copy/permuted_rank_6]
 inline constexpr int64_t kLeastListed = 2048;
 /// Rows whose addresses are listed at once, of several axes and of a join's parts.
@@ -105,6 +114,8 @@ inline constexpr int64_t kDenseBlock = 16 << 10;
 inline constexpr int64_t kDenseBlockRows = 16;
 inline constexpr int64_t kStridedBlock = 32 << 10;
 inline constexpr int64_t kStridedBlockRows = 64;
+/// Rows that are enough for threads to share. [corner/pack/pool_one_strided_part]
+inline constexpr int64_t kRowsToShare = 16;
 /// Batches that take turns over a block. Their routes are on the stack.
 /// [corner/concat/400_features]
 inline constexpr size_t kMostBatches = 32;

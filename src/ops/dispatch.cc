@@ -25,20 +25,16 @@ Status status_of_exception(const char* op) {
   }
 }
 
-Result<Tensor> allocate_result(const char* op, const Shape& shape, DType dtype, Contents contents,
-                               const Context& context) {
-  const auto allocate = [&]() -> Result<Tensor> {
-    if (!is_storable(shape, dtype)) return not_storable(shape, dtype, op, ": the result's ");
-    if (context.backend == nullptr) return allocate_on_host(shape, dtype, contents, context.memory);
-    if (dtype == DType::kString) return unsupported(op, ": only the CPU supports strings");
-    return context.backend->allocate(shape, dtype, context);
-  };
-  Result<Tensor> result = allocate();
-  if (result.status().code() == Code::kOutOfMemory) {
-    result = failure(Code::kOutOfMemory, op, ": out of memory for shape ", shape, " of ", dtype,
-                     " (", *byte_size(shape, dtype), " bytes)");
-  }
-  return result;
+Result<Tensor> allocate_elsewhere(const char* op, const Shape& shape, DType dtype,
+                                  const Context& context) {
+  if (!is_storable(shape, dtype)) return not_storable(shape, dtype, op, ": the result's ");
+  if (dtype == DType::kString) return unsupported(op, ": only the CPU supports strings");
+  return context.backend->allocate(shape, dtype, context);
+}
+
+Status no_memory_for(const char* op, const Shape& shape, DType dtype) {
+  return failure(Code::kOutOfMemory, op, ": out of memory for shape ", shape, " of ", dtype, " (",
+                 *byte_size(shape, dtype), " bytes)");
 }
 
 }  // namespace tenon::detail

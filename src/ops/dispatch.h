@@ -143,9 +143,21 @@ class Dispatcher {
   bool fresh_output_;
 };
 
+/// On a device, unless the result cannot exist.
+Result<Tensor> allocate_elsewhere(const char* op, const Shape& shape, DType dtype,
+                                  const Context& context);
+
+TENON_COLD Status no_memory_for(const char* op, const Shape& shape, DType dtype);
+
 /// On the context's device.
-Result<Tensor> allocate_result(const char* op, const Shape& shape, DType dtype, Contents contents,
-                               const Context& context);
+inline Result<Tensor> allocate_result(const char* op, const Shape& shape, DType dtype,
+                                      Contents contents, const Context& context) {
+  Result<Tensor> result = is_storable(shape, dtype) && context.backend == nullptr
+                              ? allocate_on_host(shape, dtype, contents, context.memory)
+                              : allocate_elsewhere(op, shape, dtype, context);
+  if (result.status().code() == Code::kOutOfMemory) result = no_memory_for(op, shape, dtype);
+  return result;
+}
 
 /// Allocates a result, and has write(const Region&, const Dispatcher&) set every element.
 template <class Write>

@@ -1,6 +1,5 @@
 #include "tenon/ops/pack.h"
 
-#include <algorithm>
 #include <optional>
 
 #include "ops/dispatch.h"
@@ -64,7 +63,8 @@ class JoinCall {
     int64_t length = rule_.length();
     bool ragged = false;
     bool near = whole != nullptr && spans_meet(model, *whole);
-    if (kKind.splitting) add_output(model);
+    SpanOrder outputs = outputs_;
+    if (kKind.splitting) outputs.add(model);
     size_t i = first + 1;
     for (; i < parts.size() && is_like(parts[i], model, axis); ++i) {
       const int64_t size = kKind.stacked ? 1 : parts[i].size(axis);
@@ -72,20 +72,13 @@ class JoinCall {
       length += size;
       ragged |= !kKind.stacked && size != model.size(axis);
       if (whole != nullptr && spans_meet(parts[i], *whole)) near = true;
-      if (kKind.splitting) add_output(parts[i]);
+      if (kKind.splitting) outputs.add(parts[i]);
     }
     rule_.skip_to(i, length);
     alike_ &= !ragged;
     near_whole_ |= near;
+    if (kKind.splitting) outputs_ = outputs;
     return i;
-  }
-
-  // Outputs that come in order of address, up or down, need no further check.
-  void add_output(const Region& out) {
-    if (out.empty()) return;
-    const Span span = span_of(out);
-    outputs_may_meet_ |= span.meets(outputs_);
-    outputs_ = {std::min(outputs_.begin, span.begin), std::max(outputs_.end, span.end)};
   }
 
   Status check_split(const Region& input) const {
@@ -96,7 +89,7 @@ class JoinCall {
       return invalid(kKind.op, ": input has shape ", input.shape, ", but the ", parts_.size(),
                      " outs make up ", rule_.dims());
     }
-    return outputs_may_meet_ ? check_outputs_apart() : Status();
+    return outputs_.is_ascending() ? Status() : check_outputs_apart();
   }
 
   [[gnu::noinline]] Status check_outputs_apart() const {
@@ -129,8 +122,7 @@ class JoinCall {
   bool dense_ = true;
   bool alike_ = false;
   bool near_whole_ = false;
-  bool outputs_may_meet_ = false;
-  Span outputs_{UINTPTR_MAX, 0};  // From the lowest byte of any to the highest.
+  SpanOrder outputs_;
 };
 
 }  // namespace

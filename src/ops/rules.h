@@ -147,11 +147,12 @@ class PadRule {
     if (count_ == 0) {
       dtype_ = dtype;
       first_ = &dims;
+      largest_ = dims.sizes;
     } else if (dtype != dtype_ || dims.rank != first_->rank) {
       return mismatch(dtype, dims);
     }
     for (int axis = 0; axis < dims.rank; ++axis) {
-      if (dims[axis] > dims_[axis]) dims_[axis] = dims[axis];
+      if (dims[axis] > largest_[axis]) largest_[axis] = dims[axis];
     }
     ++count_;
     return {};
@@ -164,8 +165,9 @@ class PadRule {
       return invalid(kOp, ": the result would have rank ", kMaxRank + 1, ", but the limit is ",
                      kMaxRank);
     }
-    dims_.rank = first_->rank;
-    dims_.insert(0, static_cast<int64_t>(count_));
+    dims_.rank = first_->rank + 1;
+    dims_[0] = static_cast<int64_t>(count_);
+    for (int axis = 1; axis < dims_.rank; ++axis) dims_[axis] = largest_[axis - 1];
     return {};
   }
 
@@ -187,6 +189,7 @@ class PadRule {
 
   DType dtype_ = kNoDType;
   Dims dims_;
+  PerAxis<int64_t> largest_;
   const Dims* first_ = nullptr;
   size_t count_ = 0;
 };

@@ -56,8 +56,8 @@ struct BatchCopy {
 /// Pack, concat, unpack and split: `parts` lie end to end along `axis` of `whole`.
 /// The whole is not empty, but a part may be.
 struct JoinPlan {
-  /// Puts something of a part and the same of its place in the order {destination, source}. Nothing
-  /// else depends on whether this joins or splits. Applied twice, it gives back {part, place}.
+  /// Puts something of a part and the same of its place in the order {destination, source}. Applied
+  /// twice, it gives back {part, place}.
   template <class T>
   std::array<T, 2> orient(T of_part, T of_place) const {
     return {splitting ? of_part : of_place, splitting ? of_place : of_part};
@@ -133,13 +133,15 @@ struct JoinPlan {
   /// Calls visit(to, from) with the two ends of each part's copy, given those of the first.
   template <class Visit>
   void for_each_place(const Parts& batch, int64_t in_part, int64_t in_whole, Visit visit) const {
-    const JoinPlan plan = *this;  // Local copy: byte stores may alias members and force reloads.
-    const int64_t step = length(parts[batch.first]) * whole.byte_stride(axis);
+    const RegionList list =
+        parts;  // Local copies: byte stores may alias members and force reloads.
+    const bool splits = splitting;
+    const int64_t step = length(list[batch.first]) * whole.byte_stride(axis);
     std::byte* const first_place = whole.data + in_whole;
     for (size_t first = batch.first, last = batch.last, i = first; i < last; ++i) {
-      const auto [to, from] = plan.orient(plan.parts[i].data + in_part,
-                                          first_place + static_cast<int64_t>(i - first) * step);
-      visit(to, from);
+      std::byte* const own = list[i].data + in_part;
+      std::byte* const place = first_place + static_cast<int64_t>(i - first) * step;
+      visit(splits ? own : place, splits ? place : own);
     }
   }
 

@@ -224,6 +224,18 @@ Found search_lattices(const ByAddress& regions, int ragged_axis) {
   return std::nullopt;
 }
 
+/// For a short list, comparing every two spans is quicker than sorting.
+bool are_few_and_far_apart(RegionList regions) {
+  std::array<Span, 32> spans;
+  if (regions.size() > spans.size()) return false;
+  bool apart = true;
+  for (size_t i = 0; i < regions.size(); ++i) {
+    spans[i] = span_of(regions[i]);
+    for (size_t j = 0; j < i; ++j) apart &= !spans[i].meets(spans[j]);
+  }
+  return apart;
+}
+
 /// The first pair whose spans meet, and for which overlap(a, b) is true.
 template <class Overlap>
 Found find_pair(const ByAddress& regions, Overlap overlap) {
@@ -239,6 +251,7 @@ Found find_pair(const ByAddress& regions, Overlap overlap) {
 }  // namespace
 
 Found find_overlap(RegionList regions, int ragged_axis) {
+  if (are_few_and_far_apart(regions)) return std::nullopt;
   const ByAddress sorted(regions);
   if (!find_pair(sorted, [](const Region&, const Region&) { return true; })) return std::nullopt;
   const Region* const model = common_layout(regions, ragged_axis);

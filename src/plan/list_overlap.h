@@ -2,11 +2,30 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 
+#include "plan/overlap.h"
 #include "tenon/core/view_list.h"
 
 namespace tenon::detail {
+
+/// A quick first test, which can share another pass over the regions.
+class SpanOrder {
+ public:
+  void add(const Region& region) {
+    const Span span = span_of(region);
+    backwards_ |= span.begin < end_;
+    end_ = span.end;
+  }
+
+  /// Whether each region starts past the end of the one before, so that none overlap.
+  bool is_ascending() const { return !backwards_; }
+
+ private:
+  uintptr_t end_ = 0;
+  bool backwards_ = false;
+};
 
 /// Two positions in a list.
 struct OverlappingPair {

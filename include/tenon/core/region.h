@@ -27,15 +27,19 @@ struct Region {
         device(where),
         dtype(element),
         dense(is_storable(sizes, element) && (first != nullptr || sizes.numel() == 0)),
-        valid(dense),
-        shape(sizes) {
-    if (!valid) return;
-    int64_t stride = 1;
-    for (int axis = rank() - 1; axis >= 0; --axis) {
-      strides[axis] = stride;
-      stride *= size(axis) > 0 ? size(axis) : 1;
+        valid(dense) {
+    // A number at a time: a wider load of what the caller has just stored would stall.
+    shape.dims_.rank = sizes.rank();
+    shape.numel_ = sizes.numel_;
+    shape.excess_rank_ = sizes.excess_rank_;
+    shape.flaw_ = sizes.flaw_;
+    uint64_t stride = 1;  // Unsigned, because a bad shape may overflow it.
+    for (int axis = sizes.rank() - 1; axis >= 0; --axis) {
+      const int64_t count = shape.dims_[axis] = sizes.dims_[axis];
+      strides[axis] = static_cast<int64_t>(stride);
+      stride *= count > 0 ? static_cast<uint64_t>(count) : 1;
     }
-    above = bytes();
+    above = valid ? bytes() : 0;
   }
 
   Region(const void* first, DType element, const Shape& sizes, Device where, const Strides& steps)

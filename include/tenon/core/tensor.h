@@ -106,6 +106,7 @@ class Tensor : public detail::ViewMembers<Tensor, void, true> {
   }
 
   operator const View&() const& TENON_LIFETIME_BOUND { return view_; }
+  // NOLINTNEXTLINE(readability-make-member-function-const): a const Tensor is read-only.
   operator MutableView() & { return MutableView(raw()); }
 
   /// A temporary can be the argument of a `const View&`. Copying it into a View, which would

@@ -14,7 +14,7 @@ namespace tenon::detail {
 /// A view of `source` that starts `offset` bytes on, and whose axis i is axis_at(i).
 template <class V, class AxisAt>
 Result<V> derived(const Region& source, int64_t offset, int rank, AxisAt axis_at) {
-  return Result<V>(std::in_place, source, offset, rank, axis_at);
+  return Result<V>(std::in_place, std::in_place, source, offset, rank, axis_at);
 }
 
 /// Takes `count` elements along `axis`, `step` apart, starting at `first`.

@@ -37,9 +37,9 @@ class BasicView : public detail::ViewMembers<BasicView<Void>, Void, false> {
 
   /// For tenon's own use.
   explicit BasicView(const detail::Region& region) : region_(region) {}
-  template <class AxisAt>
-  BasicView(const detail::Region& source, int64_t offset, int rank, AxisAt axis_at)
-      : region_(source, offset, rank, axis_at) {}
+  template <class... Argument>
+  explicit BasicView(std::in_place_t /*tag*/, const Argument&... arguments)
+      : region_(arguments...) {}
   const detail::Region& raw() const { return region_; }
 
   /// Whether both describe the same memory in the same way. No element is read.
@@ -79,10 +79,13 @@ template <class R>
 concept BorrowedElements = std::ranges::contiguous_range<R> && std::ranges::sized_range<R> &&
     std::ranges::borrowed_range<R> && Element<ItemOf<R>>;
 
-template <class T>
-Result<ViewOver<T>> checked_view(const char* op, const Region& region) {
-  if (!region.valid) return region.refusal(op, ": ");
-  return Result<ViewOver<T>>(std::in_place, region);
+/// Builds a view in its Result, or else says why it is not valid.
+template <class T, class... Argument>
+Result<ViewOver<T>> checked_view(const char* op, const Argument&... arguments) {
+  Result<ViewOver<T>> result(std::in_place, std::in_place, arguments...);
+  if (!result->raw().valid) [[unlikely]]
+    result = result->raw().refusal(op, ": ");
+  return result;
 }
 
 }  // namespace detail
@@ -117,8 +120,8 @@ Result<detail::ViewOver<detail::ItemOf<R>>> view(R&& elements, const Shape& shap
     return detail::invalid("view: shape ", shape, " has ", shape.numel(),
                            " elements, but the range has ", count);
   }
-  return detail::checked_view<detail::ItemOf<R>>("view",
-                                                 view(std::ranges::data(elements), shape).raw());
+  return detail::checked_view<detail::ItemOf<R>>("view", std::ranges::data(elements),
+                                                 dtype_of<detail::ItemOf<R>>, shape, Device());
 }
 
 /// A view with any layout. Strides count elements, and may be zero or negative.
@@ -131,7 +134,7 @@ Result<detail::ViewOver<T>> view(T* data, DType dtype, const Shape& shape, List<
   }
   detail::Strides steps = {};
   for (size_t axis = 0; axis < strides.size(); ++axis) steps.values[axis] = strides[axis];
-  return detail::checked_view<T>("view", {data, dtype, shape, device, steps});
+  return detail::checked_view<T>("view", data, dtype, shape, device, steps);
 }
 
 /// A view of no memory, for a shape with no elements.
@@ -145,12 +148,14 @@ template <detail::BorrowedElements R>
 requires(sizeof(detail::ItemOf<R>) == 1) Result<detail::ViewOver<detail::ItemOf<R>>> view_bytes(
     R&& bytes, DType dtype, const Shape& shape, Device device = {}) {
   if (dtype == DType::kString) return detail::invalid("view_bytes: raw bytes cannot be strings");
-  const detail::Region region(std::ranges::data(bytes), dtype, shape, device);
-  if (static_cast<size_t>(region.above) > std::ranges::size(bytes)) {
-    return detail::invalid("view_bytes: shape ", shape, " of ", dtype, " needs ", region.above,
+  const size_t needed =
+      detail::is_storable(shape, dtype) ? static_cast<size_t>(shape.numel()) * size_of(dtype) : 0;
+  if (needed > std::ranges::size(bytes)) {
+    return detail::invalid("view_bytes: shape ", shape, " of ", dtype, " needs ", needed,
                            " bytes, but the buffer has ", std::ranges::size(bytes));
   }
-  return detail::checked_view<detail::ItemOf<R>>("view_bytes", region);
+  return detail::checked_view<detail::ItemOf<R>>("view_bytes", std::ranges::data(bytes), dtype,
+                                                 shape, device);
 }
 
 /// The same, for a braced pointer and length.

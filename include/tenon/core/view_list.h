@@ -21,24 +21,22 @@ class RegionList {
   template <class Holder>
   RegionList(const Holder* holders, size_t count)
       : first_(count == 0 ? nullptr : reinterpret_cast<const std::byte*>(&holders->raw())),
-        pitch_(sizeof(Holder)),
-        size_(count & kMostRegions) {
-    static_assert(sizeof(Holder) < 1 << 9);
+        size_and_pitch_(count << kPitchBits | sizeof(Holder)) {
+    static_assert(sizeof(Holder) < 1 << kPitchBits);
   }
 
-  size_t size() const { return size_; }
+  size_t size() const { return size_and_pitch_ >> kPitchBits; }
 
   const Region& operator[](size_t i) const {
-    return *reinterpret_cast<const Region*>(first_ + i * pitch_);
+    return *reinterpret_cast<const Region*>(first_ + i * (size_and_pitch_ % (1 << kPitchBits)));
   }
 
  private:
-  static constexpr uint64_t kMostRegions = ~uint64_t{0} >> 9;  // More than memory can hold.
+  static constexpr int kPitchBits = 9;  // The rest count more views than memory can hold.
 
   // Two words, so that a list is passed in registers.
   const std::byte* first_ = nullptr;
-  uint64_t pitch_ : 9 = 0;
-  uint64_t size_ : 55 = 0;
+  size_t size_and_pitch_ = 0;
 };
 
 template <class Reference, class Target>

@@ -37,15 +37,30 @@ bool try_repeat(Route& route, const Layout& layout, int64_t least) {
   return true;
 }
 
+/// Whether a transpose comes from memory, or is large and has rows that compete for cache sets.
+bool needs_staging(const Grid& grid) {
+  const auto aliases = [](int64_t pitch) {
+    return (std::abs(pitch) + kCacheLine / 4) % kAliasingPitch < kCacheLine / 2;
+  };
+  if (grid.stores < Stores::kInL3 ||
+      std::min(grid.inner.count, grid.outer.count) * grid.cell < kLeastStagedAxis) {
+    return false;
+  }
+  return grid.stores == Stores::kStreamed ||
+         (grid.inner.count * grid.outer.count * grid.cell >= kLeastStaged &&
+          (aliases(grid.inner.from) || aliases(grid.outer.to)));
+}
+
 bool try_transpose(Route& route, const Layout& layout) {
   const int across = layout.loop.fastest_axis(kFrom);
   if (across == 0 ||
       !is_vector_transpose(layout.run, layout.loop.axes[0], layout.loop.axes[across])) {
     return false;
   }
-  route.kind = Route::kTranspose;
-  route.kernel = move_kernels().transpose;
   cover(route, layout.loop, 0, across);
+  const bool staged = needs_staging(route.grid);
+  route.kind = staged ? Route::kStagedTranspose : Route::kTranspose;
+  route.kernel = staged ? move_kernels().transpose_staged : move_kernels().transpose;
   if (Step& columns = route.grid.outer; columns.from < 0) {
     route.shift = {(columns.count - 1) * columns.to, (columns.count - 1) * columns.from};
     columns = {columns.count, -columns.to, -columns.from};
@@ -81,7 +96,7 @@ void use_cells(Route& route, const Layout& layout) {
 bool are_planes(const JoinPlan& plan) {
   const auto count = static_cast<int64_t>(plan.parts.size());
   if (!plan.alike_parts || count < 2 || plan.parts[0].shape.numel() < kShortAxis ||
-      plan.whole.shape.numel() < kLeastCellsToChoose) {
+      plan.whole.bytes() < kLeastTransposed) {
     return false;
   }
   const int64_t cell = plan.length(plan.parts[0]) * plan.whole.byte_stride(plan.axis);
@@ -103,9 +118,7 @@ bool needs_blocks(const JoinMatrix& matrix, Stores stores) {
     return matrix.rows >= (plan.alike_parts ? kLeastRowsIfAlike : kLeastRowsIfRagged) &&
            matrix.columns < wide * parts;
   }
-  const int64_t row = std::abs(plan.whole.byte_stride(plan.axis)) * (matrix.columns - 1);
-  return matrix.rows_are_outermost && parts > 1 && plan.whole.bytes() > kStridedBlock &&
-         row / parts < kWidePart && plan.whole.bytes() / kLeastRowsIfStrided >= row;
+  return matrix.parts_share_rows && plan.whole.bytes() > kStridedBlock;
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ void move_rows(const JoinMatrix& matrix, const Window& window, Stores stores, Wi
   std::byte* corner = matrix.plan.whole.data + window.parts.start * matrix.columns_per_index;
   const Range all{static_cast<int64_t>(window.parts.first),
                   static_cast<int64_t>(window.parts.last)};
-  for_each_block(all, matrix.rows == 1 ? INT64_MAX : kPartsPerPass, [&](Range some) {
+  for_each_block(all, kPartsPerPass, [&](Range some) {
     std::byte* const first = corner;
     for (int64_t row = window.rows.begin; row < window.rows.end; ++row) {
       std::byte* place = first + row * matrix.columns;
@@ -101,17 +101,26 @@ class BlockMover {
   std::array<Turn, kMostBatches> turns_;
 };
 
-[[gnu::noinline]] void move_blocks(const JoinMatrix& matrix, const Window& window, Stores stores) {
-  if (window.rows.size() <= kDenseBlockRows)
-    return move_parts(matrix, window, std::min(stores, Stores::kInL2));
+[[gnu::noinline]] void move_blocks(const JoinMatrix& matrix, const Window& window) {
   BlockMover mover(matrix, window);
   matrix.plan.for_each_batch(window.parts, [&](const Parts& batch) { mover.add(batch); });
   mover.flush();
 }
 
-}  // namespace
+/// Dense parts that lie end to end in a small whole. It is common, and needs no choice at all.
+template <bool kSplitting>
+void join_flat(const JoinPlan& plan) {
+  const RegionList parts = plan.parts;
+  std::byte* place = plan.whole.data;
+  for (size_t i = 0; i < parts.size(); ++i) {
+    std::byte* const own = parts[i].data;
+    const int64_t bytes = parts[i].above;
+    copy_run(kSplitting ? own : place, kSplitting ? place : own, bytes, Stores::kInL1);
+    place += bytes;
+  }
+}
 
-void join(const JoinPlan& plan, Options options) {
+[[gnu::noinline, gnu::flatten]] void join_any(const JoinPlan& plan, Options options) {
   const JoinMatrix matrix(plan);
   const Region& sample = plan.parts[0];
   const bool is_broadcast = 2 * (sample.below + sample.above) < sample.bytes();
@@ -121,12 +130,24 @@ void join(const JoinPlan& plan, Options options) {
   const JoinOrder order = choose(matrix, stores);
   if (order == JoinOrder::kPlanes) return join_planes(plan, schedule);
   for_each_window(matrix, schedule, [&](const Window& window) {
-    if (order == JoinOrder::kBlocks) return move_blocks(matrix, window, stores);
-    if (order == JoinOrder::kParts || window.cuts_a_part())
+    // So few rows are one block, and no route need be kept.
+    const bool has_blocks =
+        window.rows.size() > kDenseBlockRows && plan.whole.bytes() > kDenseBlock;
+    if (order == JoinOrder::kBlocks && has_blocks) return move_blocks(matrix, window);
+    if (order != JoinOrder::kRows || window.cuts_a_part())
       return move_parts(matrix, window, stores);
     plan.splitting ? move_rows<true>(matrix, window, stores)
                    : move_rows<false>(matrix, window, stores);
   });
+}
+
+}  // namespace
+
+void join(const JoinPlan& plan, Options options) {
+  const bool is_flat =
+      plan.whole.dense && plan.dense_parts && (plan.parts.size() == 1 || plan.rows() == 1);
+  if (!is_flat || plan.whole.above > kSmallOutput) return join_any(plan, options);
+  plan.splitting ? join_flat<true>(plan) : join_flat<false>(plan);
 }
 
 }  // namespace tenon::detail::cpu

@@ -23,9 +23,25 @@ struct Window {
 ///
 /// If everything is dense, a row is all the axes from that of the join on, and a column is a byte.
 /// Otherwise the columns are the axis of the join, and the rows are the other axis that is best
-/// cut.
+/// cut. A small whole is never cut, so it has one such row.
 struct JoinMatrix {
-  explicit JoinMatrix(const JoinPlan& join);
+  explicit JoinMatrix(const JoinPlan& join)
+      : plan(join),
+        is_dense(join.whole.dense && join.dense_parts),
+        columns(join.whole.size(join.axis)) {
+    const Region& whole = plan.whole;
+    if (!is_dense) {
+      if (whole.bytes() > tuning::kSmallOutput) choose_row_axis();
+      return;
+    }
+    columns_per_index = whole.element_size();
+    for (int axis = plan.axis + 1; axis < whole.rank(); ++axis)
+      columns_per_index *= whole.size(axis);
+    // The rows of a lone part follow each other on both sides.
+    (plan.parts.size() == 1 ? columns_per_index : rows) *= plan.rows();
+    columns *= columns_per_index;
+    parts_share_rows = rows > 1;
+  }
 
   int64_t width(const Region& part) const { return plan.length(part) * columns_per_index; }
 
@@ -37,11 +53,14 @@ struct JoinMatrix {
 
   const JoinPlan& plan;
   bool is_dense;
-  bool rows_are_outermost = false;  // So a row of the whole is close together in memory.
-  int row_axis = -1;                // Unless it is dense.
+  bool parts_share_rows = false;  // So cutting between rows is better than cutting between parts.
+  int row_axis = -1;
   int64_t rows = 1;
   int64_t columns_per_index = 1;
   int64_t columns;
+
+ private:
+  void choose_row_axis();
 };
 
 /// Calls visit(state, window) for windows that cover the matrix, on the schedule's threads. Finding

@@ -37,8 +37,14 @@ Cut find_cut(const JoinMatrix& matrix, Cut previous, int64_t column) {
   while (cut.start * matrix.columns_per_index + matrix.width(plan.parts[cut.part]) <= column) {
     cut.start += plan.length(plan.parts[cut.part++]);
   }
-  // Whole cache lines, in case a strided part lies along this axis.
-  cut.offset = (column - cut.start * matrix.columns_per_index) & -kCacheLine;
+  cut.offset = column - cut.start * matrix.columns_per_index;
+  // If either side lies along this axis, two tasks should not share its cache lines.
+  if (matrix.is_dense ||
+      (cut.offset > 0 &&
+       std::min(std::abs(plan.whole.byte_stride(plan.axis)),
+                std::abs(plan.parts[cut.part].byte_stride(plan.axis))) < kCacheLine)) {
+    cut.offset &= -kCacheLine;
+  }
   return cut;
 }
 
@@ -60,30 +66,26 @@ void for_each_window_between(const JoinPlan& plan, Cut a, Cut b, Range rows, Vis
 
 }  // namespace
 
-JoinMatrix::JoinMatrix(const JoinPlan& join)
-    : plan(join), is_dense(join.whole.dense && join.dense_parts) {
+void JoinMatrix::choose_row_axis() {
   const Region& whole = plan.whole;
-  if (is_dense) {
-    columns_per_index = whole.element_size();
-    for (int axis = plan.axis + 1; axis < whole.rank(); ++axis)
-      columns_per_index *= whole.size(axis);
-    // The rows of a lone part follow each other on both sides.
-    (plan.parts.size() == 1 ? columns_per_index : rows) *= plan.rows();
-    rows_are_outermost = rows > 1;
-  } else {
-    // The longest of the axes that lie outside that of the join in memory, or else of all.
-    const int64_t step = std::abs(whole.byte_stride(plan.axis));
-    for (int axis = 0; axis < whole.rank(); ++axis) {
-      const bool is_outside = std::abs(whole.byte_stride(axis)) > step;
-      if (axis != plan.axis &&
-          std::pair(is_outside, whole.size(axis)) > std::pair(rows_are_outermost, rows)) {
-        rows_are_outermost = is_outside;
-        row_axis = axis;
-        rows = whole.size(axis);
-      }
-    }
+  const int64_t step = std::abs(whole.byte_stride(plan.axis));
+  const auto parts = static_cast<int64_t>(plan.parts.size());
+  const int64_t row_bytes = step * (columns - 1);
+  const bool narrow = parts > 1 && row_bytes / parts < kWidePart &&
+                      whole.bytes() / kLeastRowsIfStrided >= row_bytes;
+  // For blocks, the longest axis outside that of the join. Otherwise only threads cut the rows, and
+  // the outermost axis that has enough of them leaves the longest runs.
+  const auto merit = [&](int axis) {
+    const int64_t stride = std::abs(whole.byte_stride(axis));
+    return narrow && stride > step ? std::pair(INT64_MAX, whole.size(axis))
+                                   : std::pair(std::min(whole.size(axis), kRowsToShare), stride);
+  };
+  for (int axis = 0; axis < whole.rank(); ++axis) {
+    if (axis != plan.axis && (row_axis < 0 || merit(axis) > merit(row_axis))) row_axis = axis;
   }
-  columns = whole.size(plan.axis) * columns_per_index;
+  if (row_axis < 0) return;
+  rows = whole.size(row_axis);
+  parts_share_rows = merit(row_axis).first == INT64_MAX;
 }
 
 BatchCopy JoinMatrix::copy_of(const Window& window) const {
@@ -103,7 +105,7 @@ BatchCopy JoinMatrix::copy_of(const Window& window) const {
   return copy;
 }
 
-void JoinMatrix::move(const Window& window, Stores stores) const {
+[[gnu::flatten]] void JoinMatrix::move(const Window& window, Stores stores) const {
   const BatchCopy copy = copy_of(window);
   const auto for_each_place = [&](auto visit) {
     plan.for_each_place(window.parts, copy.in_part, copy.in_whole, visit);
@@ -125,7 +127,7 @@ void for_each_window(const JoinMatrix& matrix, const Schedule& schedule,
   const int64_t most_row_ranges = std::clamp<int64_t>(
       plan.whole.bytes() / kBytesPerPartVisited / std::ssize(plan.parts), 1, matrix.rows);
   int64_t column_ranges = schedule.tasks;
-  if (matrix.rows_are_outermost) {
+  if (matrix.parts_share_rows) {
     // A few rows do not share out evenly, and narrow columns would share cache lines.
     const int64_t row_bytes = plan.whole.bytes() / matrix.rows;
     const bool rows_suffice =

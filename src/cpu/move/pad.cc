@@ -6,66 +6,90 @@
 namespace tenon::detail::cpu {
 namespace {
 
-/// Copies a window's parts, and if kMargins pads around them.
-template <bool kMargins>
-void pad_parts(const PadPlan& shared, const JoinMatrix& matrix, const Window& window,
-               int64_t place_bytes, Stores stores) {
-  const PadPlan plan = shared;  // Local copy: byte stores may alias members and force reloads.
-  std::byte* const whole = plan.whole.data;
-  const bool has_every_row = window.rows.size() == matrix.rows;
-  for (size_t i = window.parts.first, last = window.parts.last; i < last;) {
-    const Region& part = plan.parts[i];
-    const auto start = static_cast<int64_t>(i);
-    if (has_every_row && plan.is_prefix(part)) {
-      std::byte* const place = whole + start * place_bytes;
+/// Writes a window's places, or some of the steps that that takes.
+class Padder {
+ public:
+  Padder(const PadPlan& plan, const JoinMatrix& matrix, Range rows)
+      : plan_(plan),
+        matrix_(matrix),
+        rows_(rows),
+        place_bytes_(plan.whole.bytes() / plan.whole.size(0)) {}
+
+  bool has_every_row() const { return rows_.size() == matrix_.rows; }
+
+  /// Copies some parts, and if kMargins pads around them.
+  template <bool kMargins>
+  void copy(Range some, Stores stores) const {
+    const RegionList parts = plan_.parts;  // Local copies: byte stores may alias members.
+    std::byte* const whole = plan_.whole.data;
+    const int64_t place_bytes = place_bytes_;
+    const bool may_be_prefix = has_every_row() && plan_.whole.dense;
+    for (int64_t i = some.begin; i < some.end;) {
+      const Region& part = parts[static_cast<size_t>(i)];
+      if (!may_be_prefix || !plan_.is_prefix(part)) {
+        i = copy_batch({i, some.end}, kMargins, stores);
+        continue;
+      }
+      std::byte* const place = whole + i++ * place_bytes;
       const int64_t bytes = part.above;
       copy_run(place, part.data, bytes, stores);
       if (kMargins && bytes < place_bytes) {
-        move_kernels().fill(place + bytes, place_bytes - bytes, shared.padding, stores);
+        move_kernels().fill(place + bytes, place_bytes - bytes, plan_.padding, stores);
       }
-      ++i;
-      continue;
     }
-    // No more than a block, so that its places are still in the cache for their margins.
-    const auto most = static_cast<size_t>(tuning::kDenseBlock / place_bytes + 1);
-    const Parts batch = shared.first_batch({i, std::min(i + most, last), start});
-    const bool reaches_rows =
-        matrix.row_axis < 0 || part.size(matrix.row_axis - 1) > window.rows.begin;
-    if (!part.empty() && reaches_rows) matrix.move({batch, window.rows}, stores);
-    if (kMargins) {
-      shared.for_each_margin(batch, {matrix.row_axis, window.rows},
-                             [&](const FillPlan& margin) { fill_here(margin, stores); });
-    }
-    i = batch.last;
   }
-}
+
+  /// Needs every row of a dense whole.
+  void fill_and_copy_blocks(Range some) const {
+    const int64_t count =
+        plan_.whole.above <= tuning::kDenseBlock ? some.size() : tuning::kDenseBlock / place_bytes_;
+    for_each_block(some, count, [&](Range block) {
+      move_kernels().fill(plan_.whole.data + block.begin * place_bytes_,
+                          block.size() * place_bytes_, plan_.padding, Stores::kInL1);
+      copy<false>(block, Stores::kInL1);
+    });
+  }
+
+ private:
+  /// Does the first batch among some parts, and returns the index of the next part.
+  [[gnu::noinline]] int64_t copy_batch(Range some, bool with_margins, Stores stores) const {
+    // No more than a block, so that its places are still in the cache for their margins.
+    const int64_t last = std::min(some.end, some.begin + tuning::kDenseBlock / place_bytes_ + 1);
+    const Parts batch =
+        plan_.first_batch({static_cast<size_t>(some.begin), static_cast<size_t>(last), some.begin});
+    const Region& part = plan_.parts[batch.first];
+    const int axis = matrix_.row_axis;
+    if (!part.empty() && (axis < 0 || part.size(axis - 1) > rows_.begin))
+      matrix_.move({batch, rows_}, stores);
+    if (with_margins) {
+      plan_.for_each_margin(batch, {axis, rows_},
+                            [&](const FillPlan& margin) { fill_here(margin, stores); });
+    }
+    return batch.start + batch.count();
+  }
+
+  const PadPlan& plan_;
+  const JoinMatrix& matrix_;
+  Range rows_;
+  int64_t place_bytes_;
+};
 
 }  // namespace
 
-void pad(const PadPlan& plan, Options options) {
+[[gnu::flatten]] void pad(const PadPlan& plan, Options options) {
   const PadOrder order = choose(plan);
   const JoinMatrix matrix(plan);
   const bool is_dense = plan.whole.dense && plan.parts[0].dense;
   const Schedule schedule =
       Schedule::of({plan.whole.bytes(), true, is_dense ? 1 : tuning::kStridedCost}, options);
-  const int64_t place_bytes = plan.whole.bytes() / plan.whole.size(0);
   if (order == PadOrder::kFillAll) fill(FillPlan(plan.whole, plan.padding), options);
-
   for_each_window(matrix, schedule, [&](const Window& window) {
-    if (order == PadOrder::kFillAll) {
-      return pad_parts<false>(plan, matrix, window, place_bytes, schedule.stores);
-    }
-    if (order == PadOrder::kMargins || window.rows.size() < matrix.rows) {
-      return pad_parts<true>(plan, matrix, window, place_bytes, schedule.stores);
-    }
-    const Range places{window.parts.start, window.parts.start + window.parts.count()};
-    for_each_block(places, tuning::kDenseBlock / place_bytes, [&](Range block) {
-      move_kernels().fill(plan.whole.data + block.begin * place_bytes, block.size() * place_bytes,
-                          plan.padding, Stores::kInL1);
-      const Parts parts{static_cast<size_t>(block.begin), static_cast<size_t>(block.end),
-                        block.begin};
-      pad_parts<false>(plan, matrix, {parts, window.rows}, place_bytes, Stores::kInL1);
-    });
+    const Padder padder(plan, matrix, window.rows);
+    const Range parts{window.parts.start, window.parts.start + window.parts.count()};
+    if (order == PadOrder::kFillAll) return padder.copy<false>(parts, schedule.stores);
+    if (order == PadOrder::kFillBlocks && padder.has_every_row())
+      return padder.fill_and_copy_blocks(parts);
+    padder.copy<true>(parts, schedule.stores);
   });
 }
 

@@ -20,6 +20,7 @@ struct Route {
     kSpread,           // Short rows of one repeated cell.
     kShuffle,          // Several cells in a vector, rearranged by a table.
     kTranspose,        // Source and destination are dense along different axes.
+    kStagedTranspose,  // The same through buffers, for rows that would evict each other.
     kListedTranspose,  // The same, where each is dense along several short axes.
   };
 

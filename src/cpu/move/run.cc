@@ -29,8 +29,14 @@ void run_in_pieces(const Route& route, std::byte* to, const std::byte* from) {
 }
 
 void print(Text& text, const Route& route) {
-  constexpr std::array<std::string_view, 7> kNames{
-      "run", "cells", "fill", "spread", "shuffle", "transpose", "listed transpose"};
+  constexpr std::array<std::string_view, 8> kNames{"run",
+                                                   "cells",
+                                                   "fill",
+                                                   "spread",
+                                                   "shuffle",
+                                                   "transpose",
+                                                   "staged transpose",
+                                                   "listed transpose"};
   const Grid& grid = route.grid;
   text.append(kNames[route.kind], " of ");
   if (route.kind != Route::kRun) text.append(grid.outer.count, " x ", grid.inner.count, " x ");

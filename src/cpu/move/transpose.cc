@@ -58,6 +58,8 @@ class RowLister {
 
 /// Axes that follow each other in one operand's memory.
 struct DenseAxes {
+  DenseAxes(Layout::Operand dense, int64_t cell) : operand(dense), bytes(cell) {}
+
   /// Takes the axis of `rest` that continues these, if there is one.
   bool grow(Loop<2>& rest) {
     for (int i = 0; i < rest.rank; ++i) {
@@ -71,7 +73,7 @@ struct DenseAxes {
 
   Layout::Operand operand;
   int64_t bytes;
-  Loop<2> axes = {};
+  Loop<2> axes;
 };
 
 }  // namespace
@@ -96,8 +98,8 @@ bool try_listed_transpose(Route& route, const Layout& layout) {
   const int64_t cell = layout.run;
   if (layout.loop.rank < 3 || !is_lane(cell) || move_kernels().transpose == nullptr) return false;
   Loop<2> others = layout.loop;
-  DenseAxes rows{kTo, cell};
-  DenseAxes columns{kFrom, cell};
+  DenseAxes rows(kTo, cell);
+  DenseAxes columns(kFrom, cell);
   if (!rows.grow(others) || !columns.grow(others)) return false;
   const auto grow = [&](DenseAxes& side) { return side.bytes < kCacheLine && side.grow(others); };
   while (rows.bytes <= columns.bytes ? grow(rows) || grow(columns) : grow(columns) || grow(rows)) {

@@ -60,6 +60,7 @@ constexpr MoveKernels kKernels{fill, copy, kFixedCells, copy_long_cells, fill_ro
 #else
 #include "cpu/kernels/move/shuffle-inl.h"
 #include "cpu/kernels/move/transpose-inl.h"
+#include "cpu/kernels/move/transpose_staged-inl.h"
 constexpr MoveKernels kKernels{kClean<fill>,
                                kClean<copy>,
                                kFixedCells,
@@ -68,6 +69,7 @@ constexpr MoveKernels kKernels{kClean<fill>,
                                kClean<spread>,
                                kShuffles,
                                kClean<transpose_grid>,
+                               kClean<transpose_staged>,
                                kClean<transpose<SpacedRows, ListedRows>>,
                                kClean<transpose<ListedRows, SpacedRows>>,
                                kClean<transpose<ListedRows, ListedRows>>};

@@ -68,6 +68,8 @@ struct MoveKernels {
   ShuffleKernels shuffle = {};
   /// The destination is dense along `inner`, and the source along `outer`.
   GridKernel transpose = nullptr;
+  /// The same through buffers. Both axes cover at least tuning::kStagedRow bytes.
+  GridKernel transpose_staged = nullptr;
   Transpose<SpacedRows, ListedRows> interleave = nullptr;
   Transpose<ListedRows, SpacedRows> deinterleave = nullptr;
   Transpose<ListedRows, ListedRows> transpose_listed = nullptr;

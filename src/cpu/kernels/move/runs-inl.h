@@ -94,12 +94,18 @@ HWY_INLINE void copy_lines(std::byte* to, const std::byte* from, int64_t bytes) 
   copy_fixed<kCacheLine>(to + bytes - kCacheLine, from + bytes - kCacheLine);
 }
 
+/// Whole cache lines.
+template <int64_t kSize>
+HWY_INLINE void stream_fixed(std::byte* to, const std::byte* from) {
+#pragma GCC unroll 16
+  for (int64_t i = 0; i < kSize; i += kVector) {
+    Stream(load(Bytes(), from + i), Bytes(), reinterpret_cast<uint8_t*>(to + i));
+  }
+}
+
 HWY_NOINLINE void stream(std::byte* to, const std::byte* from, int64_t bytes) {
-  const auto stream_line = [&](int64_t at) HWY_ATTR {
-    for (int64_t i = at; i < at + kCacheLine; i += kVector) {
-      Stream(load(Bytes(), from + i), Bytes(), reinterpret_cast<uint8_t*>(to + i));
-    }
-  };
+  const auto stream_line = [&](int64_t at)
+                               HWY_ATTR { stream_fixed<kCacheLine>(to + at, from + at); };
   int64_t i = to_boundary<kCacheLine>(to) % kCacheLine;
   copy_short(to, from, i);
   if (bytes >= kLeastMultiStream) {

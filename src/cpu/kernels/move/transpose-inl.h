@@ -232,7 +232,8 @@ void transpose_as(To to, From from, int64_t rows, int64_t columns, Stores stores
 }
 
 template <class To, class From>
-void transpose(To to, From from, int64_t rows, int64_t columns, int64_t cell, Stores stores) {
+HWY_NOINLINE void transpose(To to, From from, int64_t rows, int64_t columns, int64_t cell,
+                            Stores stores) {
   with_lane_type(cell,
                  [&]<class T>(T) HWY_ATTR { transpose_as<T>(to, from, rows, columns, stores); });
 }

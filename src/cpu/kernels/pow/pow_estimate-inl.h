@@ -84,76 +84,84 @@ HWY_INLINE void store_abreast(const Abreast& values, uint16_t* to) {
   Half::store_pair(values[2], values[3], to + kEstimateStep / 2);
 }
 
-enum class Bases { kPositive, kSignedOrZero, kAny };
+/// The kinds of base in a block.
+struct Bases {
+  bool can_be_estimated;  // All are zeros, or normal as float32.
+  bool has_zeros;
+  bool has_signs;
+};
 
 template <class Half>
-HWY_INLINE Bases survey_bases(const uint16_t* x, size_t count, bool& zeros, bool& signs) {
+HWY_INLINE Bases survey_bases(const uint16_t* x, size_t count) {
   const ScalableTag<uint16_t> d;
-  auto any_bits = Zero(d);
-  auto most = Zero(d);
-  auto least = Set(d, 0xffff);
-  auto least_before_nonzero = least;
-  for (size_t i = 0; i < count; i += Lanes(d)) {
-    const auto bits = LoadU(d, x + i);
-    const auto magnitude = bits & Set(d, 0x7fff);
-    any_bits = any_bits | bits;
-    most = Max(most, magnitude);
-    least = Min(least, magnitude);
-    least_before_nonzero = Min(least_before_nonzero, magnitude - Set(d, 1));
-  }
-  zeros = !AllFalse(d, least == Zero(d));
-  signs = !AllFalse(d, TestBit(any_bits, Set(d, 0x8000)));
-  const bool normal =
-      AllTrue(d, And(most < Set(d, Half::kInfinity),
-                     Not(least_before_nonzero < Set(d, Half::kLeastNormalFloat - 1))));
-  return !normal ? Bases::kAny : zeros || signs ? Bases::kSignedOrZero : Bases::kPositive;
+  const auto all_within = [&](auto key, uint16_t least) HWY_ATTR {
+    auto farthest = Zero(d);
+#pragma GCC unroll 2
+    for (size_t i = 0; i < count; i += Lanes(d))
+      farthest = Max(farthest, key(LoadU(d, x + i)) - Set(d, least));
+    return AllTrue(d, farthest < Set(d, static_cast<uint16_t>(Half::kInfinity - least)));
+  };
+  const auto bits = [](auto v) HWY_ATTR { return v; };
+  if (all_within(bits, Half::kLeastNormalFloat)) return {true, false, false};
+  const auto magnitude = [&](auto v) HWY_ATTR { return v & Set(d, 0x7fff); };
+  if (all_within(magnitude, Half::kLeastNormalFloat)) return {true, false, true};
+  const auto nonzero = [&](auto v) HWY_ATTR {
+    return IfThenElse(magnitude(v) == Zero(d), Set(d, Half::kLeastNormalFloat), magnitude(v));
+  };
+  return {all_within(nonzero, Half::kLeastNormalFloat), true, !all_within(bits, 0)};
 }
 
 /// Writes both ends of each lane's interval, rounded. Returns false if they mean nothing.
 template <class Half>
 HWY_NOINLINE bool estimate_block(const uint16_t* x, const uint16_t* y, float repeated_y,
                                  size_t count, uint16_t* lower, uint16_t* upper) {
-  bool zeros = false;
-  bool signs = false;
-  if (survey_bases<Half>(x, count, zeros, signs) == Bases::kAny) return false;
+  const Bases bases = survey_bases<Half>(x, count);
+  if (!bases.can_be_estimated) return false;
   const Floats d;
   const RebindToUnsigned<Floats> du;
-  HWY_ALIGN float logs[kHalfBlock];
-  for (size_t i = 0; i < count; i += kEstimateStep) {
-    Abreast base;
-    Abreast log;
-    load_abreast<Half>(x + i, base);
-    if (signs) TENON_EACH(k) base[k] = Abs(base[k]);
-    if (zeros) TENON_EACH(k) base[k] = IfThenElse(base[k] == Zero(d), Set(d, 1), base[k]);
-    estimate_log2(base, log);
-    TENON_EACH(k) Store(log[k], d, logs + i + k * Lanes(d));
-  }
-
   auto most_octaves = Zero(du);  // As bits, since those of a NaN are larger than any number's.
-  for (size_t i = 0; i < count; i += kEstimateStep) {
-    Abreast exponent;
-    Abreast log;
-    Abreast power;
-    Abreast octaves;
-    TENON_EACH(k) exponent[k] = Set(d, repeated_y);
-    if (y != nullptr) load_abreast<Half>(y + i, exponent);
-    TENON_EACH(k) log[k] = Load(d, logs + i + k * Lanes(d));
-    estimate_exp2(exponent, log, power, octaves);
-    if (zeros || signs) {
+  const auto estimate = [&](auto zeros, auto signs) HWY_ATTR {
+    HWY_ALIGN float logs[kHalfBlock];
+    for (size_t i = 0; i < count; i += kEstimateStep) {
       Abreast base;
+      Abreast log;
       load_abreast<Half>(x + i, base);
-      if (zeros) TENON_EACH(k) power[k] = with_zero(d, base[k], exponent[k], power[k]);
+      if (signs) TENON_EACH(k) base[k] = Abs(base[k]);
+      if (zeros) TENON_EACH(k) base[k] = IfThenElse(base[k] == Zero(d), Set(d, 1), base[k]);
+      estimate_log2(base, log);
+      TENON_EACH(k) Store(log[k], d, logs + i + k * Lanes(d));
+    }
+    for (size_t i = 0; i < count; i += kEstimateStep) {
+      Abreast log;
+      Abreast base = {};
+      TENON_EACH(k) log[k] = Load(d, logs + i + k * Lanes(d));
+      Abreast exponent;
+      Abreast power;
+      Abreast octaves;
+      TENON_EACH(k) exponent[k] = Set(d, repeated_y);
+      if (y != nullptr) load_abreast<Half>(y + i, exponent);
+      estimate_exp2(exponent, log, power, octaves);
+      if (zeros || signs) load_abreast<Half>(x + i, base);
+      // The largest float rounds to infinity in either format, and has an interval.
+      if (zeros) TENON_EACH(k)
+      power[k] = Min(with_zero(d, base[k], exponent[k], power[k]), Set(d, Format<float>::kLargest));
       if (signs) TENON_EACH(k) power[k] = with_sign(d, base[k], exponent[k], power[k]);
+      Abreast low;
+      Abreast high;
+      TENON_EACH(k) {
+        most_octaves = Max(most_octaves, BitCast(du, octaves[k]));
+        const auto error = MulAdd(octaves[k], Set(d, kErrorPerOctave), Set(d, kFixedError));
+        low[k] = NegMulAdd(power[k], error, power[k]);
+        high[k] = MulAdd(power[k], error, power[k]);
+      }
+      store_abreast<Half>(low, lower + i);
+      store_abreast<Half>(high, upper + i);
     }
-    Abreast low;
-    Abreast high;
-    TENON_EACH(k) {
-      most_octaves = Max(most_octaves, BitCast(du, octaves[k]));
-      low[k] = power[k] * NegMulAdd(octaves[k], Set(d, kErrorPerOctave), Set(d, 1 - kFixedError));
-      high[k] = power[k] * MulAdd(octaves[k], Set(d, kErrorPerOctave), Set(d, 1 + kFixedError));
-    }
-    store_abreast<Half>(low, lower + i);
-    store_abreast<Half>(high, upper + i);
+  };
+  if (bases.has_zeros || bases.has_signs) {
+    estimate(bases.has_zeros, bases.has_signs);
+  } else {
+    estimate(std::false_type(), std::false_type());
   }
   return AllTrue(d, BitCast(d, most_octaves) < Set(d, kMostOctaves));
 }

@@ -7,6 +7,13 @@
 
 constexpr size_t kBlock = tuning::kPowBlock;
 
+/// Every shortcut exponent has at most one bit of mantissa. This gives the others, left-aligned.
+template <class D, class V>
+HWY_INLINE auto mantissa_tail(D /*d*/, V y) {
+  return ShiftLeft<8 * sizeof(TFromD<D>) - Format<TFromD<D>>::kMantissa + 1>(
+      BitCast(RebindToUnsigned<D>(), y));
+}
+
 /// The kinds of input in a block. It keeps running minima and maxima of the lanes' top 32 bits.
 template <class T>
 class Survey {
@@ -31,9 +38,7 @@ class Survey {
 
   HWY_INLINE void add_exponent(Vec<D> y) {
     most_exponent_ = Max(most_exponent_, BitCast(Words(), Abs(y)));
-    // Every shortcut exponent has at most one bit of mantissa.
-    least_tail_ =
-        Min(least_tail_, ShiftLeft<8 * sizeof(T) - F::kMantissa + 1>(BitCast(Words(), y)));
+    least_tail_ = Min(least_tail_, BitCast(Words(), mantissa_tail(D(), y)));
   }
 
   /// Whether a base is zero or subnormal.
@@ -81,6 +86,12 @@ class Survey {
   Vec<Words> least_tail_;
 };
 
+template <class D, class V>
+HWY_INLINE bool may_be_shortcut(D d, V y) {
+  const RebindToUnsigned<D> du;
+  return !AllFalse(du, mantissa_tail(d, y) == Zero(du));
+}
+
 /// with_sign for exponents below 2^22, whose parity then shows in the last bit of a sum.
 template <class D, class V, class T = TFromD<D>>
 HWY_INLINE V with_sign_of_small_power(D d, V x, V y, V magnitude) {
@@ -125,10 +136,13 @@ HWY_NOINLINE void pow_block(T* out, Source<T> x, Source<T> y, size_t count) {
     const auto base = LoadU(d, x.data + i);
     const auto log = log2_split(d, Abs(base), Zero(d));
     survey.add_base(base);
+    __builtin_prefetch(y.from(i).data);
     Store(log.hi, d, hi + i);
     Store(log.lo, d, lo + i);
   }
-  for (size_t i = 0; i < (y.mask == 0 ? kStep : count); i += kStep) survey.add_exponent(y[i]);
+  const size_t exponents = y.mask == 0 ? kStep : count;
+#pragma GCC unroll 4
+  for (size_t i = 0; i < exponents; i += kStep) survey.add_exponent(LoadU(d, y.data + i));
   const bool zeros = survey.has_tiny_base();
   if (zeros) survey.leave_out_zeros(x.data, bases);
   const bool in_range = survey.is_in_range();
@@ -156,7 +170,7 @@ HWY_NOINLINE void pow_block(T* out, Source<T> x, Source<T> y, size_t count) {
     return exponentiate([&](Vec<D> base, Vec<D> exponent, Power& power) HWY_ATTR {
       if (zeros) power.value = with_zero(d, base, exponent, power.value);
       if (signs) power.value = with_sign_of_small_power(d, base, exponent, power.value);
-      if (!shortcuts) return true;
+      if (!shortcuts || !may_be_shortcut(d, exponent)) return true;
       power.value = AllFalse(d, Abs(exponent) == Set(d, T{0.5}))
                         ? with_whole_shortcuts(d, base, exponent, power.value)
                         : with_shortcuts(d, base, exponent, power.value);
@@ -173,7 +187,7 @@ HWY_NOINLINE void pow_block(T* out, Source<T> x, Source<T> y, size_t count) {
 }
 
 template <class T>
-HWY_NOINLINE void pow_float(const PowOutput& to, PowInput base, PowInput exponent) {
+void pow_float(const PowOutput& to, PowInput base, PowInput exponent) {
   const size_t count = to.count;
   const ScalableTag<T> d;
   constexpr size_t kStep = MaxLanes(d);

@@ -22,20 +22,16 @@ struct Region {
   };
 
   /// Dense and row-major.
-  Region(const void* first, DType element, const Shape& sizes, Device where)
+  [[gnu::always_inline]] Region(const void* first, DType element, const Shape& sizes, Device where)
       : data(static_cast<std::byte*>(const_cast<void*>(first))),
         device(where),
         dtype(element),
         dense(is_storable(sizes, element) && (first != nullptr || sizes.numel() == 0)),
         valid(dense) {
-    // A number at a time: a wider load of what the caller has just stored would stall.
-    shape.dims_.rank = sizes.rank();
-    shape.numel_ = sizes.numel_;
-    shape.excess_rank_ = sizes.excess_rank_;
-    shape.flaw_ = sizes.flaw_;
+    take_shape(sizes);
     uint64_t stride = 1;  // Unsigned, because a bad shape may overflow it.
     for (int axis = sizes.rank() - 1; axis >= 0; --axis) {
-      const int64_t count = shape.dims_[axis] = sizes.dims_[axis];
+      const int64_t count = size(axis);
       strides[axis] = static_cast<int64_t>(stride);
       stride *= count > 0 ? static_cast<uint64_t>(count) : 1;
     }
@@ -77,6 +73,23 @@ struct Region {
     below = static_cast<int64_t>(reach_down) * element_size();
     above = static_cast<int64_t>(reach_up) * element_size();
   }
+
+  // A number at a time. Most copies are of a region that has just been made, and the wide loads of
+  // a plain copy would each wait for the narrow stores, at twice the cost of everything else.
+  [[gnu::always_inline]] Region(const Region& other)
+      : data(other.data),
+        below(other.below),
+        above(other.above),
+        device(other.device),
+        dtype(other.dtype),
+        dense(other.dense),
+        valid(other.valid),
+        overruns(other.overruns) {
+    take_shape(other.shape);
+#pragma GCC unroll 8
+    for (int axis = 0; axis < kMaxRank; ++axis) strides[axis] = other.strides[axis];
+  }
+  Region& operator=(const Region&) = default;
 
   int rank() const { return shape.rank(); }
   int64_t size(int axis) const { return shape.raw()[axis]; }
@@ -133,6 +146,15 @@ struct Region {
   Strides strides = {};
 
  private:
+  [[gnu::always_inline]] void take_shape(const Shape& sizes) {
+    shape.dims_.rank = sizes.rank();
+    shape.numel_ = sizes.numel_;
+    shape.excess_rank_ = sizes.excess_rank_;
+    shape.flaw_ = sizes.flaw_;
+#pragma GCC unroll 8
+    for (int axis = 0; axis < kMaxRank; ++axis) shape.dims_[axis] = sizes.dims_[axis];
+  }
+
   bool measure() {
     int64_t span = above = element_size();
     for (int axis = 0; axis < rank(); ++axis) {

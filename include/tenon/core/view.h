@@ -23,7 +23,7 @@ class BasicView : public detail::ViewMembers<BasicView<Void>, Void, false> {
   BasicView() : BasicView(nullptr, DType::kFloat32, Shape(0), Device()) {}
 
   /// Dense and row-major. Bad arguments are refused by the first function that is given the view.
-  BasicView(Void* data, DType dtype, const Shape& shape, Device device)
+  [[gnu::always_inline]] BasicView(Void* data, DType dtype, const Shape& shape, Device device)
       : region_(data, dtype, shape, device) {}
 
   /// A MutableView converts to a View.
@@ -36,7 +36,7 @@ class BasicView : public detail::ViewMembers<BasicView<Void>, Void, false> {
   explicit BasicView(const Temporary&&) = delete;
 
   /// For tenon's own use.
-  explicit BasicView(const detail::Region& region) : region_(region) {}
+  [[gnu::always_inline]] explicit BasicView(const detail::Region& region) : region_(region) {}
   template <class... Argument>
   explicit BasicView(std::in_place_t /*tag*/, const Argument&... arguments)
       : region_(arguments...) {}
@@ -94,7 +94,8 @@ Result<ViewOver<T>> checked_view(const char* op, const Argument&... arguments) {
 
 /// A dense, row-major view of the elements at `data`.
 template <Element T>
-detail::ViewOver<T> view(T* const& data, const Shape& shape, Device device = {}) {
+[[gnu::always_inline]] inline detail::ViewOver<T> view(T* const& data, const Shape& shape,
+                                                       Device device = {}) {
   return {data, dtype_of<T>, shape, device};
 }
 
@@ -108,7 +109,7 @@ detail::ViewOver<T> view(T (&array)[kLength], const Shape& shape, Device device 
 
 /// A view of rank 1 over a vector, array or span.
 template <detail::BorrowedElements R>
-detail::ViewOver<detail::ItemOf<R>> view(R&& elements) {
+[[gnu::always_inline]] inline detail::ViewOver<detail::ItemOf<R>> view(R&& elements) {
   return view(std::ranges::data(elements), Shape(std::ranges::size(elements)));
 }
 

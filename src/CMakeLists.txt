@@ -16,6 +16,7 @@ add_library(tenon
   cpu/move/run.cc
   cpu/move/shuffle.cc
   cpu/move/transpose.cc
+  cpu/move/windows.cc
   cpu/pow/find_negative.cc
   cpu/pow/pow.cc
   cpu/schedule.cc

@@ -86,8 +86,7 @@ struct Region {
         valid(other.valid),
         overruns(other.overruns) {
     take_shape(other.shape);
-#pragma GCC unroll 8
-    for (int axis = 0; axis < kMaxRank; ++axis) strides[axis] = other.strides[axis];
+    copy_each(strides, other.strides);
   }
   Region& operator=(const Region&) = default;
 
@@ -146,13 +145,19 @@ struct Region {
   Strides strides = {};
 
  private:
+  // Unrolled, since compilers turn a loop back into memcpy.
+  template <int kAxis = 0>
+  [[gnu::always_inline]] static void copy_each(PerAxis<int64_t>& to, const PerAxis<int64_t>& from) {
+    to.values[kAxis] = from.values[kAxis];
+    if constexpr (kAxis + 1 < kMaxRank) copy_each<kAxis + 1>(to, from);
+  }
+
   [[gnu::always_inline]] void take_shape(const Shape& sizes) {
     shape.dims_.rank = sizes.rank();
     shape.numel_ = sizes.numel_;
     shape.excess_rank_ = sizes.excess_rank_;
     shape.flaw_ = sizes.flaw_;
-#pragma GCC unroll 8
-    for (int axis = 0; axis < kMaxRank; ++axis) shape.dims_[axis] = sizes.dims_[axis];
+    copy_each(shape.dims_.sizes, sizes.dims_.sizes);
   }
 
   bool measure() {

@@ -109,16 +109,11 @@ bool are_planes(const JoinPlan& plan) {
          is_vector_transpose(cell, rows, columns);
 }
 
-/// Whether neighbouring parts share cache lines of the whole, over more rows than a cache holds.
-bool needs_blocks(const JoinMatrix& matrix, Stores stores) {
-  const JoinPlan& plan = matrix.plan;
-  const auto parts = static_cast<int64_t>(plan.parts.size());
-  if (matrix.is_dense) {
-    const int64_t wide = stores == Stores::kStreamed ? kWideStreamedPart : kWidePart;
-    return matrix.rows >= (plan.alike_parts ? kLeastRowsIfAlike : kLeastRowsIfRagged) &&
-           matrix.columns < wide * parts;
-  }
-  return matrix.parts_share_rows && plan.whole.bytes() > kStridedBlock;
+/// Whether dense parts are wide enough, or their rows few enough, for a plain copy of each row.
+bool suits_rows(const JoinMatrix& matrix, Stores stores) {
+  const int64_t wide = stores == Stores::kStreamed ? kWideStreamedPart : kWidePart;
+  return matrix.rows < (matrix.plan.alike_parts ? kLeastRowsIfAlike : kLeastRowsIfRagged) ||
+         matrix.columns >= wide * std::ssize(matrix.plan.parts);
 }
 
 }  // namespace
@@ -145,8 +140,11 @@ void choose(Route& route, const Layout& layout, Stores stores, int64_t uses) {
 
 JoinOrder choose(const JoinMatrix& matrix, Stores stores) {
   if (are_planes(matrix.plan)) return JoinOrder::kPlanes;
-  if (needs_blocks(matrix, stores)) return JoinOrder::kBlocks;
-  return matrix.is_dense ? JoinOrder::kRows : JoinOrder::kParts;
+  if (matrix.is_dense && suits_rows(matrix, stores)) return JoinOrder::kRows;
+  const bool has_blocks =
+      matrix.rows > kDenseBlockRows &&
+      matrix.plan.whole.bytes() > (matrix.is_dense ? kDenseBlock : kStridedBlock);
+  return matrix.parts_share_rows && has_blocks ? JoinOrder::kBlocks : JoinOrder::kParts;
 }
 
 PadOrder choose(const PadPlan& plan) {

@@ -130,12 +130,10 @@ void join_flat(const JoinPlan& plan) {
   const JoinOrder order = choose(matrix, stores);
   if (order == JoinOrder::kPlanes) return join_planes(plan, schedule);
   for_each_window(matrix, schedule, [&](const Window& window) {
-    // So few rows are one block, and no route need be kept.
-    const bool has_blocks =
-        window.rows.size() > kDenseBlockRows && plan.whole.bytes() > kDenseBlock;
-    if (order == JoinOrder::kBlocks && has_blocks) return move_blocks(matrix, window);
-    if (order != JoinOrder::kRows || window.cuts_a_part())
+    if (order == JoinOrder::kBlocks) return move_blocks(matrix, window);
+    if (order == JoinOrder::kParts || window.cuts_a_part()) {
       return move_parts(matrix, window, stores);
+    }
     plan.splitting ? move_rows<true>(matrix, window, stores)
                    : move_rows<false>(matrix, window, stores);
   });

@@ -35,8 +35,9 @@ struct JoinMatrix {
       return;
     }
     columns_per_index = whole.element_size();
-    for (int axis = plan.axis + 1; axis < whole.rank(); ++axis)
+    for (int axis = plan.axis + 1; axis < whole.rank(); ++axis) {
       columns_per_index *= whole.size(axis);
+    }
     // The rows of a lone part follow each other on both sides.
     (plan.parts.size() == 1 ? columns_per_index : rows) *= plan.rows();
     columns *= columns_per_index;

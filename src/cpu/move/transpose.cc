@@ -98,8 +98,8 @@ bool try_listed_transpose(Route& route, const Layout& layout) {
   const int64_t cell = layout.run;
   if (layout.loop.rank < 3 || !is_lane(cell) || move_kernels().transpose == nullptr) return false;
   Loop<2> others = layout.loop;
-  DenseAxes rows(kTo, cell);
-  DenseAxes columns(kFrom, cell);
+  DenseAxes rows(Layout::kTo, cell);
+  DenseAxes columns(Layout::kFrom, cell);
   if (!rows.grow(others) || !columns.grow(others)) return false;
   const auto grow = [&](DenseAxes& side) { return side.bytes < kCacheLine && side.grow(others); };
   while (rows.bytes <= columns.bytes ? grow(rows) || grow(columns) : grow(columns) || grow(rows)) {
@@ -123,10 +123,10 @@ void run_listed_transpose(const Route& route, std::byte* to, const std::byte* fr
   const int64_t cell = route.grid.cell;
   const Loop<2>::Axis* const axes = route.rest.axes.values;
   for_each_point(route.rest, route.row_axes + route.column_axes, [&](PerOperand<2> at) {
-    RowLister source(axes, route.row_axes, kFrom, from + at[kFrom]);
+    RowLister source(axes, route.row_axes, Layout::kFrom, from + at[kFrom]);
     for_each_group(route.grid.inner.count, kMostListedRows, [&](Range rows) {
       std::byte** const from_rows = source.next(rows.size());
-      RowLister destination(axes + route.row_axes, route.column_axes, kTo,
+      RowLister destination(axes + route.row_axes, route.column_axes, Layout::kTo,
                             to + at[kTo] + rows.begin * cell);
       for_each_group(route.grid.outer.count, kMostListedRows, [&](Range columns) {
         move_kernels().transpose_listed({destination.next(columns.size())}, {from_rows},

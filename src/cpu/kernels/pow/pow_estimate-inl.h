@@ -11,7 +11,7 @@ constexpr float kShortExp[] = {0x1.5c08e6p-10F, 0x1.3d0c52p-7F, 0x1.c6b6e4p-5F,
 
 // The estimate of 2^t is within a factor of 1 +- (kFixedError + kErrorPerOctave * |t|) of the
 // float32 result. The first covers the series, its rounding, and that result's own 2^-23. The
-// second is ln 2 times the relative error of the logarithm, which is under 2^-21.6 for every
+// second is ln 2 times the relative error of the logarithm, which is under 2^-21.9 for every
 // 16-bit base. Both have a margin, and scripts/long-tests tries every pair of inputs.
 constexpr float kFixedError = 0x1.8p-21F;
 constexpr float kErrorPerOctave = 0x1p-22F;
@@ -68,8 +68,9 @@ HWY_INLINE void estimate_exp2(const Abreast& y, const Abreast& log, Abreast& pow
     octaves[k] = Abs(whole);
   }
   short_series(kShortExp, r, power);
-  TENON_EACH(k)
-  power[k] = BitCast(d, BitCast(du, power[k]) + ShiftLeft<23>(BitCast(du, shifted[k])));
+  TENON_EACH(k) {
+    power[k] = BitCast(d, BitCast(du, power[k]) + ShiftLeft<23>(BitCast(du, shifted[k])));
+  }
 }
 
 template <class Half>
@@ -84,86 +85,84 @@ HWY_INLINE void store_abreast(const Abreast& values, uint16_t* to) {
   Half::store_pair(values[2], values[3], to + kEstimateStep / 2);
 }
 
-/// The kinds of base in a block.
-struct Bases {
-  bool can_be_estimated;  // All are zeros, or normal as float32.
-  bool has_zeros;
-  bool has_signs;
-};
-
-template <class Half>
-HWY_INLINE Bases survey_bases(const uint16_t* x, size_t count) {
-  const ScalableTag<uint16_t> d;
-  const auto all_within = [&](auto key, uint16_t least) HWY_ATTR {
-    auto farthest = Zero(d);
-#pragma GCC unroll 2
-    for (size_t i = 0; i < count; i += Lanes(d))
-      farthest = Max(farthest, key(LoadU(d, x + i)) - Set(d, least));
-    return AllTrue(d, farthest < Set(d, static_cast<uint16_t>(Half::kInfinity - least)));
-  };
-  const auto bits = [](auto v) HWY_ATTR { return v; };
-  if (all_within(bits, Half::kLeastNormalFloat)) return {true, false, false};
-  const auto magnitude = [&](auto v) HWY_ATTR { return v & Set(d, 0x7fff); };
-  if (all_within(magnitude, Half::kLeastNormalFloat)) return {true, false, true};
-  const auto nonzero = [&](auto v) HWY_ATTR {
-    return IfThenElse(magnitude(v) == Zero(d), Set(d, Half::kLeastNormalFloat), magnitude(v));
-  };
-  return {all_within(nonzero, Half::kLeastNormalFloat), true, !all_within(bits, 0)};
-}
-
-/// Writes both ends of each lane's interval, rounded. Returns false if they mean nothing.
-template <class Half>
-HWY_NOINLINE bool estimate_block(const uint16_t* x, const uint16_t* y, float repeated_y,
-                                 size_t count, uint16_t* lower, uint16_t* upper) {
-  const Bases bases = survey_bases<Half>(x, count);
-  if (!bases.can_be_estimated) return false;
+/// Writes both ends of each lane's interval, rounded. Returns false if a power is out of range.
+/// `y` is null if the exponent is `repeated_y`.
+template <class Half, bool kZeros, bool kSigns>
+HWY_NOINLINE bool estimate(const uint16_t* x, const uint16_t* y, float repeated_y, size_t count,
+                           uint16_t* lower, uint16_t* upper) {
   const Floats d;
   const RebindToUnsigned<Floats> du;
+  HWY_ALIGN float logs[kHalfBlock];
+  Abreast base;
+  Abreast log;
+  for (size_t i = 0; i < count; i += kEstimateStep) {
+    load_abreast<Half>(x + i, base);
+    TENON_EACH(k) {
+      if (kSigns) base[k] = Abs(base[k]);
+    }
+    estimate_log2(base, log);
+    TENON_EACH(k) {
+      if (kZeros) log[k] = IfThenZeroElse(base[k] == Zero(d), log[k]);
+      Store(log[k], d, logs + i + k * Lanes(d));
+    }
+  }
+
   auto most_octaves = Zero(du);  // As bits, since those of a NaN are larger than any number's.
-  const auto estimate = [&](auto zeros, auto signs) HWY_ATTR {
-    HWY_ALIGN float logs[kHalfBlock];
-    for (size_t i = 0; i < count; i += kEstimateStep) {
-      Abreast base;
-      Abreast log;
-      load_abreast<Half>(x + i, base);
-      if (signs) TENON_EACH(k) base[k] = Abs(base[k]);
-      if (zeros) TENON_EACH(k) base[k] = IfThenElse(base[k] == Zero(d), Set(d, 1), base[k]);
-      estimate_log2(base, log);
-      TENON_EACH(k) Store(log[k], d, logs + i + k * Lanes(d));
+  for (size_t i = 0; i < count; i += kEstimateStep) {
+    Abreast exponent;
+    Abreast power;
+    Abreast octaves;
+    Abreast low;
+    Abreast high;
+    TENON_EACH(k) {
+      log[k] = Load(d, logs + i + k * Lanes(d));
+      exponent[k] = Set(d, repeated_y);
     }
-    for (size_t i = 0; i < count; i += kEstimateStep) {
-      Abreast log;
-      Abreast base = {};
-      TENON_EACH(k) log[k] = Load(d, logs + i + k * Lanes(d));
-      Abreast exponent;
-      Abreast power;
-      Abreast octaves;
-      TENON_EACH(k) exponent[k] = Set(d, repeated_y);
-      if (y != nullptr) load_abreast<Half>(y + i, exponent);
-      estimate_exp2(exponent, log, power, octaves);
-      if (zeros || signs) load_abreast<Half>(x + i, base);
-      // The largest float rounds to infinity in either format, and has an interval.
-      if (zeros) TENON_EACH(k)
-      power[k] = Min(with_zero(d, base[k], exponent[k], power[k]), Set(d, Format<float>::kLargest));
-      if (signs) TENON_EACH(k) power[k] = with_sign(d, base[k], exponent[k], power[k]);
-      Abreast low;
-      Abreast high;
-      TENON_EACH(k) {
-        most_octaves = Max(most_octaves, BitCast(du, octaves[k]));
-        const auto error = MulAdd(octaves[k], Set(d, kErrorPerOctave), Set(d, kFixedError));
-        low[k] = NegMulAdd(power[k], error, power[k]);
-        high[k] = MulAdd(power[k], error, power[k]);
+    if (y != nullptr) load_abreast<Half>(y + i, exponent);
+    estimate_exp2(exponent, log, power, octaves);
+    if (kZeros || kSigns) load_abreast<Half>(x + i, base);
+    TENON_EACH(k) {
+      most_octaves = Max(most_octaves, BitCast(du, octaves[k]));
+      if (kZeros) {
+        // The largest float stands for infinity, to which it rounds, since that has no interval.
+        const auto of_zero = IfThenElseZero(exponent[k] < Zero(d), Set(d, Format<float>::kLargest));
+        power[k] =
+            IfThenElse(AndNot(exponent[k] == Zero(d), base[k] == Zero(d)), of_zero, power[k]);
       }
-      store_abreast<Half>(low, lower + i);
-      store_abreast<Half>(high, upper + i);
+      if (kSigns) power[k] = with_sign(d, base[k], exponent[k], power[k]);
+      const auto error = MulAdd(octaves[k], Set(d, kErrorPerOctave), Set(d, kFixedError));
+      low[k] = NegMulAdd(power[k], error, power[k]);
+      high[k] = MulAdd(power[k], error, power[k]);
     }
-  };
-  if (bases.has_zeros || bases.has_signs) {
-    estimate(bases.has_zeros, bases.has_signs);
-  } else {
-    estimate(std::false_type(), std::false_type());
+    store_abreast<Half>(low, lower + i);
+    store_abreast<Half>(high, upper + i);
   }
   return AllTrue(d, BitCast(d, most_octaves) < Set(d, kMostOctaves));
+}
+
+/// The form of `estimate` for a block's bases. Null unless all are zeros, or normal as float32.
+template <class Half>
+HWY_INLINE auto estimate_for(const uint16_t* x, size_t count) {
+  const ScalableTag<uint16_t> d;
+  const auto all_finite_from = [&](uint16_t least, auto key) HWY_ATTR {
+    auto farthest = Zero(d);
+#pragma GCC unroll 2
+    for (size_t i = 0; i < count; i += Lanes(d)) {
+      farthest = Max(farthest, key(LoadU(d, x + i)) - Set(d, least));
+    }
+    return AllTrue(d, farthest < Set(d, static_cast<uint16_t>(Half::kInfinity - least)));
+  };
+  constexpr uint16_t kLeast = Half::kLeastNormalFloat;
+  const auto bits = [](auto v) HWY_ATTR { return v; };
+  const auto magnitude = [&](auto v) HWY_ATTR { return v & Set(d, 0x7fff); };
+  const auto unless_zero = [&](auto v)
+                               HWY_ATTR { return IfThenElse(v == Zero(d), Set(d, kLeast), v); };
+  if (all_finite_from(kLeast, bits)) return estimate<Half, false, false>;
+  if (all_finite_from(kLeast, unless_zero)) return estimate<Half, true, false>;
+  if (all_finite_from(kLeast, magnitude)) return estimate<Half, false, true>;
+  const bool in_reach =
+      all_finite_from(kLeast, [&](auto v) HWY_ATTR { return unless_zero(magnitude(v)); });
+  return in_reach ? &estimate<Half, true, true> : nullptr;
 }
 
 /// Lanes whose estimates did not decide. They wait until there are enough to fill vectors.
@@ -214,8 +213,10 @@ HWY_NOINLINE void pow_half_by_estimate(uint16_t* out, const uint16_t* x, PowInpu
     const size_t estimated = (end - done) / kEstimateStep * kEstimateStep;
     HWY_ALIGN uint16_t lower[kHalfBlock];
     HWY_ALIGN uint16_t upper[kHalfBlock];
-    if (estimate_block<Half>(x + done, y != nullptr ? y + done : y, repeated_value<float>(exponent),
-                             estimated, lower, upper)) {
+    const auto estimator = estimate_for<Half>(x + done, estimated);
+    if (estimator != nullptr &&
+        estimator(x + done, y != nullptr ? y + done : y, repeated_value<float>(exponent), estimated,
+                  lower, upper)) {
       // If a block has very many undecided lanes, the rest of it is quicker done exactly.
       const size_t limit = undecided.size() + undecided.kCapacity - Lanes(d);
       for (size_t i = 0; i < estimated && undecided.size() <= limit;

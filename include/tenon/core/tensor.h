@@ -89,7 +89,9 @@ class Tensor : public detail::ViewMembers<Tensor, void, true> {
   }
 
   Tensor(Tensor&& other) noexcept
-      : view_(other.view_), release_(std::exchange(other.release_, nullptr)), owner_(other.owner_) {
+      : view_(std::move(other.view_)),
+        release_(std::exchange(other.release_, nullptr)),
+        owner_(other.owner_) {
     other.view_ = {nullptr, dtype(), Shape(0), Device()};
   }
 

@@ -16,8 +16,8 @@ struct StagedTiles {
   /// `rows` and `columns` are multiples of the tile's. To stream, every row of `to` is aligned.
   static HWY_NOINLINE void run(SpacedRows to, SpacedRows from, int64_t rows, int64_t columns,
                                bool streams) {
-    alignas(kCacheLine) std::byte gathered[kHeight * kFromBytes];
-    alignas(kCacheLine) std::byte turned[kSide * kToBytes];
+    alignas(kCacheLine) std::byte gathered[size_t{kHeight * kFromBytes}];
+    alignas(kCacheLine) std::byte turned[size_t{kSide * kToBytes}];
     for (int64_t top = 0; top < rows; top += kHeight) {
       for (int64_t left = 0; left < columns; left += kWidth) {
         for (int64_t i = 0; i < kHeight; ++i) {

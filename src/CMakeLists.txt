@@ -55,6 +55,12 @@ target_include_directories(tenon SYSTEM PRIVATE
   ${TENON_HIGHWAY_INCLUDE_DIR} ${TENON_EIGEN_INCLUDE_DIR})
 target_link_libraries(tenon PRIVATE Threads::Threads)
 
+# GCC would write out every loop over a tensor's axes eight times, which doubles these files' code.
+get_target_property(not_kernels tenon SOURCES)
+list(FILTER not_kernels EXCLUDE REGEX "^cpu/kernels/")
+set_property(SOURCE ${not_kernels} APPEND PROPERTY
+  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:--param=max-completely-peel-times=4>)
+
 # GCC's ThreadSanitizer warns of the fences in Eigen's pool. tenon's own hand-offs use a mutex.
-set_source_files_properties(runtime/thread_pool.cc PROPERTIES
+set_property(SOURCE runtime/thread_pool.cc APPEND PROPERTY
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)

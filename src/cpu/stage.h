@@ -41,6 +41,11 @@ class Stage {
   /// Chooses a route, unless the last will do. Returns whether it did.
   bool prepare(const Loop<1>& tile, Layout::Operand buffer_side) {
     if (tile == tile_) return false;
+    choose_route(tile, buffer_side);
+    return true;
+  }
+
+  [[gnu::noinline]] void choose_route(const Loop<1>& tile, Layout::Operand buffer_side) {
     tile_ = tile;
     Layout layout(element_);
     int64_t pitch = element_;
@@ -51,7 +56,6 @@ class Stage {
     }
     shift_ = layout.normalise();
     choose(route_, layout, Stores::kInL1);
-    return true;
   }
 
   alignas(kCacheLine) std::array<std::byte, size_t{kBytes}> buffer_;

@@ -6,6 +6,7 @@
 
 #include "cpu/move/join.h"
 #include "cpu/move/shuffle.h"
+#include "platform/sanitizers.h"
 #include "support/workspace.h"
 
 namespace tenon::test {
@@ -57,7 +58,7 @@ TEST_F(Routes, OfCopies) {
       {"permuted", kFloat32, {4, 4, 4, 4, 4, 4}, {1, 4, 16, 64, 256, 1024}, "listed transpose of 16 x 16 x 4 B, 16 times"},
       {"reversed", kUInt8, 4096, {-1}, "shuffle of 1 x 256 x 16 B"},
       {"BGR to RGB", kUInt8, {1000, 3}, {3, -1}, "shuffle of 1 x 199 x 15 B"},
-      {"one channel", kUInt8, 1000, {3}, "shuffle of 1 x 62 x 16 B"},
+      {"one channel", kUInt8, 1000, {3}, platform::kLoadsAreWatched ? "cells of 1 x 1000 x 1 B" : "shuffle of 1 x 62 x 16 B"},
       {"one column", kFloat32, 1000, {100}, "cells of 1 x 1000 x 4 B"},
       {"long broadcast", kFloat32, {10, 1000}, {1, 0}, "fill of 10 x 1000 x 4 B"},
       {"short broadcast", kFloat32, {1000, 20}, {1, 0}, "spread of 1000 x 20 x 4 B"},

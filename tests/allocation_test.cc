@@ -102,7 +102,7 @@ TEST(Allocation, OtherCallsMakeOnlyTheirResult) {
   const Scalar two = 2;
   for (const int64_t count : {5, 2'000'000}) {
     const Tensor input = *full(count, two, kFloat32);
-    const View in = input;
+    const View& in = input;
     for (const Make& make : makers(in, two)) {
       int64_t bytes = 0;
       const HeapUse use = use_of([&] {
@@ -151,7 +151,7 @@ TEST(Allocation, AsksForHugePagesOnlyForLargeResultsThatItWrites) {
 TEST(Allocation, ResultsComeFromTheContextsResource) {
   const Scalar two = 2;
   const Tensor input = *full(5, two, kFloat32);
-  const View in = input;
+  const View& in = input;
   for (const Make& make : makers(in, two)) {
     alignas(Tensor::kAlignment) std::array<std::byte, 64> buffer{};
     std::pmr::monotonic_buffer_resource arena(buffer.data(), buffer.size(),
@@ -184,7 +184,7 @@ TEST(FailedAllocation, OfAResultIsReported) {
   const std::string text(100, 'x');
   for (const Scalar& value : {Scalar(2.0F), Scalar(text)}) {
     const Tensor input = *full(3, value, value.dtype());
-    const View in = input;
+    const View& in = input;
     for (const Make& make : makers(in, value)) {
       fail_each_request([&] { return make({}).status(); });
       fail_each_request([&] { return make({.memory = std::pmr::new_delete_resource()}).status(); });

@@ -42,14 +42,14 @@ void compare_with_the_library() {
     Vector c = {};
     for (int i = 0; i < kLanes; ++i) {
       const int64_t product = random.pick({0, 0, kRange, -kRange, -kRange - kDigits}) +
-                              random.between(-2 * kDigits, 2 * kDigits);
-      const int64_t first =
+                              random.between(-2L * kDigits, 2L * kDigits);
+      const auto first =
           random.pick<int64_t>({product / 2, random.between(-kRange - kDigits, kRange)});
       a[i] = awkward<T>(random, first);
       b[i] = awkward<T>(random, product - first);
       c[i] = random.one_in(8)
                  ? -(a[i] * b[i])
-                 : awkward<T>(random, product + random.between(-3 * kDigits, 2 * kDigits));
+                 : awkward<T>(random, product + random.between(-3L * kDigits, 2L * kDigits));
     }
     const Vector result = math::emulated::fma(a, b, c);
     for (int i = 0; i < kLanes; ++i) {

@@ -181,7 +181,7 @@ TEST_P(OpTable, ValidatesPreparesAndExecutes) {
     for (const View& input : inputs) types.push_back({input.dtype(), input.shape()});
     EXPECT_EQ(*op.validate(types, {axis}), type);
     const TensorSpec spec = *op.prepare(inputs, {axis});
-    const MutableView out = memory().dense(spec.shape, spec.dtype);
+    MutableView out = memory().dense(spec.shape, spec.dtype);
     EXPECT_TRUE(writes(op.execute(out, inputs, {axis}, context), out, values)) << name;
     return out;
   };

@@ -18,7 +18,7 @@ using enum DType;
 
 /// Routes are chosen from layouts alone, so these have no memory behind them.
 View layout(DType dtype, const Shape& shape, const Sizes& strides = {}) {
-  static const std::byte kAnywhere{};
+  static constexpr std::byte kAnywhere{};
   return strides.empty() ? View(&kAnywhere, dtype, shape, {})
                          : *view(&kAnywhere, dtype, shape, strides);
 }

@@ -140,12 +140,12 @@ bool share_rows_in_order(const ByAddress& regions, const Region& model, int ragg
     const Wide begin = span_of(regions[i]).begin;
     if (begin < end) return false;
     end = begin + fixed_width;
-    if (ragged_step != 0) end += (regions[i].size(ragged_axis) - 1) * ragged_step;
+    if (ragged_step != 0) end += Wide{regions[i].size(ragged_axis) - 1} * ragged_step;
   }
   rows.follow_first_operand();
   for (int i = 0; i < rows.rank; ++i) {
     if (rows.axes[i].stride[0] < end - first) return false;
-    end += (rows.axes[i].size - 1) * rows.axes[i].stride[0];
+    end += Wide{rows.axes[i].size - 1} * rows.axes[i].stride[0];
   }
   return true;
 }
@@ -166,7 +166,7 @@ class LatticeSearch {
       const int64_t steps = region.size(axis) - 1;
       const int64_t stride = std::abs(region.byte_stride(axis));
       if (steps == 0) continue;
-      if (axis != ragged_axis) origin_ -= steps * stride;
+      if (axis != ragged_axis) origin_ -= Wide{steps} * stride;
       int at = rank_++;
       for (; at > 0 && axes_[at - 1].stride > stride; --at) axes_[at] = axes_[at - 1];
       axes_[at] = {stride, axis == ragged_axis ? Wide{steps} : Wide{2} * steps, 0};

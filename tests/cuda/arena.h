@@ -12,7 +12,7 @@ namespace tenon::test {
 /// Hands out views of one buffer, so that a call can be repeated on the host and on the device.
 class Arena {
  public:
-  explicit Arena(const MutableView& bytes) : bytes_(bytes) {}
+  explicit Arena(MutableView bytes) : bytes_(std::move(bytes)) {}
 
   /// Dense, and `skew` bytes past an aligned address.
   MutableView take(const Shape& shape, DType dtype, size_t skew = 0) {

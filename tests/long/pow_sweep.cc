@@ -109,7 +109,7 @@ int64_t mismatches(uint32_t block) {
   const uint32_t turn = block % 61;  // So that each base visits every lane.
   for (uint32_t i = 0; i < kBlock; ++i) bases[i].bits = static_cast<uint16_t>(i + turn);
   const float y = values[block];
-  const float finer = std::bit_cast<float>(std::bit_cast<uint32_t>(y) ^ (block * 40'503 & 0x1fff));
+  const auto finer = std::bit_cast<float>(std::bit_cast<uint32_t>(y) ^ (block * 40'503 & 0x1fff));
   const std::vector exponents(kBlock, Half::from_bits(static_cast<uint16_t>(block)));
   int64_t count = 0;
   for (const bool as_tensor : {true, false}) {

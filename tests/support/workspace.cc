@@ -121,7 +121,7 @@ MutableView Workspace::any_input(const Shape& shape, DType dtype) {
 }
 
 MutableView Workspace::holding(const Bytes& values, DType dtype, const Shape& shape) {
-  const MutableView tensor = dense(shape, dtype);
+  MutableView tensor = dense(shape, dtype);
   write(tensor, values);
   return tensor;
 }

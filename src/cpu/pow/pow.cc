@@ -54,7 +54,7 @@ void run_rows(const PowPlan& plan, PowKernel kernel, Schedule schedule, bool fre
     const DefaultFloatModes modes;
     pieces.for_each(some, [&](PerOperand<3> corner, const Loop<3>& piece) {
       for_each_point(piece, 1, [&](PerOperand<3> at) {
-        for (size_t k = 0; k < at.size(); ++k) at[k] += corner[k];
+        for (const size_t k : {kOut, kBase, kExponent}) at[k] += corner[k];
         run_row(plan, kernel, piece.axis(0), at, schedule.stores);
       });
     });

@@ -1,10 +1,15 @@
 add_library(tenon
+  cpu/convert/convert.cc
+  cpu/crc/checksum.cc
   cpu/crc/crc32c.cc
+  cpu/kernels/convert/convert.cc
+  cpu/kernels/convert/convert_portable.cc
   cpu/kernels/crc/crc.cc
   cpu/kernels/crc/crc_arm.cc
   cpu/kernels/crc/crc_x86.cc
   cpu/kernels/isa.cc
   cpu/kernels/move/move.cc
+  cpu/kernels/move/ragged.cc
   cpu/kernels/move/shuffle_x86.cc
   cpu/kernels/pow/pow.cc
   cpu/kernels/pow/pow_portable.cc
@@ -13,18 +18,22 @@ add_library(tenon
   cpu/move/join.cc
   cpu/move/join_matrix.cc
   cpu/move/pad.cc
+  cpu/move/ragged.cc
   cpu/move/run.cc
+  cpu/move/shift.cc
   cpu/move/shuffle.cc
   cpu/move/transpose.cc
   cpu/move/windows.cc
   cpu/pow/find_negative.cc
   cpu/pow/pow.cc
   cpu/schedule.cc
+  cpu/stage.cc
   cpu/strings.cc
   ops/checks.cc
   ops/convert.cc
   ops/copy.cc
   ops/crc32c.cc
+  ops/crc32c_lists.cc
   ops/dispatch.cc
   ops/fill.cc
   ops/infer.cc
@@ -33,7 +42,10 @@ add_library(tenon
   ops/pack.cc
   ops/pack_padded.cc
   ops/pow.cc
+  ops/ragged.cc
+  ops/ragged_rules.cc
   ops/rules.cc
+  ops/scalars.cc
   plan/list_overlap.cc
   plan/overlap.cc
   plan/sums.cc

@@ -121,7 +121,7 @@ TEST_F(Routes, OfJoins) {
 
 TEST_F(Routes, OfPadding) {
   const auto order_for = [](const View& out, bool has_part_in_place = false) {
-    PadPlan plan(out.raw(), {}, {});
+    PadPlan plan(out.raw(), {}, {}, Side::kEnd);
     plan.has_part_in_place = has_part_in_place;
     return choose(plan);
   };

@@ -8,7 +8,7 @@ using namespace tuning;
 
 int64_t task_count(Executor* executor, int64_t count, int64_t cost) {
   if (executor == nullptr) return 1;
-  const int64_t work = std::min(count, int64_t{1} << 40) * cost;  // The limit prevents overflow.
+  const int64_t work = std::min(count, kMostWork) * cost;
   if (work < kLeastSplit) return 1;
   const int64_t threads = executor->concurrency();
   if (threads < 2 || !executor->is_worth_splitting(static_cast<size_t>(work))) return 1;

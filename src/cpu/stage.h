@@ -10,19 +10,41 @@
 
 namespace tenon::detail::cpu {
 
-/// Serves one operand, whose tiles have at most kBytes. Most tiles have the layout of the one
+/// Copies one operand's tiles to or from dense memory. Most tiles have the layout of the one
 /// before, and so reuse its route.
+class TileCopier {
+ public:
+  /// Chooses a route, unless the last will do. Returns whether it did.
+  bool prepare(int64_t element, const Loop<1>& tile, Layout::Operand dense_side,
+               Stores stores = Stores::kInL1) {
+    if (tile == tile_) return false;
+    choose_route(element, tile, dense_side, stores);
+    return true;
+  }
+
+  void copy(std::byte* to, const std::byte* from) const {
+    run(route_, to + shift_[Layout::kTo], from + shift_[Layout::kFrom]);
+  }
+
+ private:
+  void choose_route(int64_t element, const Loop<1>& tile, Layout::Operand dense_side,
+                    Stores stores);
+
+  Loop<1> tile_;
+  Route route_;
+  PerOperand<2> shift_ = {};
+};
+
+/// Serves one operand, whose tiles have at most kBytes.
 template <int64_t kBytes>
 class Stage {
  public:
-  explicit Stage(int64_t element) : element_(element) {}
-
   /// The tile's elements, dense and in its order: where they are, or else gathered.
-  const std::byte* read(const std::byte* from, const Loop<1>& tile) {
-    if (tile.is_dense(0, element_)) return from;
+  const std::byte* read(const std::byte* from, int64_t element, const Loop<1>& tile) {
+    if (tile.is_dense(0, element)) return from;
     // A broadcast input is often the very same in one tile after another.
-    if (prepare(tile, Layout::kTo) || from != gathered_from_) {
-      run(route_, buffer_.data() + shift_[Layout::kTo], from + shift_[Layout::kFrom]);
+    if (copier_.prepare(element, tile, Layout::kTo) || from != gathered_from_) {
+      copier_.copy(buffer_.data(), from);
     }
     gathered_from_ = from;
     return buffer_.data();
@@ -30,39 +52,17 @@ class Stage {
 
   /// Has produce(dense) write the tile's elements in its order, and puts them in place.
   template <class Produce>
-  void write(std::byte* to, const Loop<1>& tile, Produce produce) {
-    if (tile.is_dense(0, element_)) return produce(to);
-    produce(buffer_.data());
-    prepare(tile, Layout::kFrom);
-    run(route_, to + shift_[Layout::kTo], buffer_.data() + shift_[Layout::kFrom]);
+  void write(std::byte* to, int64_t element, const Loop<1>& tile, Produce produce) {
+    const bool is_dense = tile.is_dense(0, element);
+    produce(is_dense ? to : buffer_.data());
+    if (is_dense) return;
+    copier_.prepare(element, tile, Layout::kFrom);
+    copier_.copy(to, buffer_.data());
   }
 
  private:
-  /// Chooses a route, unless the last will do. Returns whether it did.
-  bool prepare(const Loop<1>& tile, Layout::Operand buffer_side) {
-    if (tile == tile_) return false;
-    choose_route(tile, buffer_side);
-    return true;
-  }
-
-  [[gnu::noinline]] void choose_route(const Loop<1>& tile, Layout::Operand buffer_side) {
-    tile_ = tile;
-    Layout layout(element_);
-    int64_t pitch = element_;
-    for (int i = 0; i < tile.rank; pitch *= tile.axes[i++].size) {
-      PerOperand<2> stride{tile.axes[i].stride[0], tile.axes[i].stride[0]};
-      stride[buffer_side] = pitch;
-      layout.loop.add({tile.axes[i].size, stride});
-    }
-    shift_ = layout.normalise();
-    choose(route_, layout, Stores::kInL1);
-  }
-
   alignas(kCacheLine) std::array<std::byte, size_t{kBytes}> buffer_;
-  int64_t element_;
-  Loop<1> tile_;
-  Route route_;
-  PerOperand<2> shift_ = {};
+  TileCopier copier_;
   const std::byte* gathered_from_ = nullptr;
 };
 

@@ -33,11 +33,27 @@ void fill_strings(const FillPlan& plan, std::string_view value) {
 
 void copy_strings(const CopyPlan& plan) { assign(plan); }
 
+void shift_strings(const CopyPlan& plan) {
+  CopyPlan singly = plan;
+  singly.run = sizeof(std::string);
+  singly.loop = {};
+  singly.loop.add({strings_in(plan.run), {singly.run, singly.run}});
+  for (int i = 0; i < plan.loop.rank; ++i) singly.loop.add(plan.loop.axes[i]);
+  if (plan.to > plan.from) singly.advance(singly.loop.reverse());
+  assign(singly);
+}
+
 void join_strings(const JoinPlan& plan) { plan.for_each_copy(copy_strings); }
 
 void pad_strings(const PadPlan& plan, std::string_view padding) {
   const std::string value(padding);
   plan.for_each_piece(copy_strings, [&](const FillPlan& piece) { assign(piece, value); });
+}
+
+void ragged_strings(const RaggedPlan& plan, std::string_view padding) {
+  const std::string value(padding);
+  plan.for_each_piece({0, plan.rows()}, copy_strings,
+                      [&](const FillPlan& piece) { assign(piece, value); });
 }
 
 }  // namespace tenon::detail::cpu

@@ -51,6 +51,9 @@ class Tiles {
 
   int64_t count() const { return count_; }
 
+  /// The size of a whole tile along the innermost axis.
+  int64_t row_size() const { return loop_.rank == 0 ? 1 : extent_[0]; }
+
   /// Calls visit(offsets, tile) for some of the tiles.
   template <class Visit>
   void for_each(Range some, Visit visit) const {

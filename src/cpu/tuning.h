@@ -20,6 +20,8 @@ namespace tuning {
 inline constexpr int64_t kSmallOutput = 16 << 10;
 /// Less work is never split, and no task gets under half of it. [corner/fill/pool_256KiB]
 inline constexpr int64_t kLeastSplit = 256 << 10;
+/// More work counts as this much, so that sums and products of it cannot overflow.
+inline constexpr int64_t kMostWork = int64_t{1} << 40;
 /// A thread gets another task for each this much work, so that one that starts late still finishes
 /// with the others. [threads/pow_4MiB]
 inline constexpr int64_t kWorkPerTask = 512 << 10;
@@ -123,15 +125,25 @@ inline constexpr size_t kMostBatches = 32;
 inline constexpr int64_t kPartsPerPass = 128;
 /// Bytes. Shorter places are filled whole and then copied over. [scale/pack_padded_100000_inputs]
 inline constexpr int64_t kShortPlace = 512;
+/// Bytes up to which the rows of a ragged batch are written without branches. [ragged/pad_64x48]
+inline constexpr int64_t kShortRaggedRow = 1024;
+/// Bytes from which a run is shifted by memmove, and of the tile for shorter ones.
+/// [corner/shift/rows_of_3_f32]
+inline constexpr int64_t kLongShiftRun = 128;
+inline constexpr int64_t kShiftTile = 8 << 10;
 
-// ---- Pow ----
+// ---- Pow and convert ----
 
-/// Bytes of each operand in a tile. Three fit L1. [pow/f32/transposed]
-inline constexpr int64_t kPowTile = 8 << 10;
-/// Elements from which a row is worth a kernel call of its own. [pow/f32/broadcast_rgb]
+/// Bytes of each operand in a tile. Three fit L1. [pow/f32/transposed, convert/images]
+inline constexpr int64_t kElementwiseTile = 8 << 10;
+/// Elements from which a row is worth a kernel call of its own. [pow/f32/broadcast_rgb,
+/// corner/convert/rows_of_100]
 inline constexpr int64_t kLongPowRow = 192;
+inline constexpr int64_t kLongConversionRow = 96;
+/// Elements from which a conversion aligns its stores. [convert/f32_to_bf16/64KiB]
+inline constexpr int64_t kLeastAlignedConversion = 512;
 /// Elements up to which a dense call goes straight to its kernel. [pool/pow_16KiB]
-inline constexpr int64_t kSmallPow = 1 << 14;
+inline constexpr int64_t kSmallElementwise = 1 << 14;
 /// Elements whose logarithms are taken before any of their exponentials. [pow/f32/tensor]
 inline constexpr size_t kPowBlock = 512;
 /// 16-bit lanes that wait to be computed exactly, and that one block may add. [pow/f16/tensor]
@@ -141,6 +153,7 @@ inline constexpr size_t kMostUndecided = 128;
 inline constexpr int64_t kFloatPowCost = 4;
 inline constexpr int64_t kIntegerPowCost = 2;
 inline constexpr int64_t kPortablePowCost = 256;
+inline constexpr int64_t kPortableConversionCost = 64;
 
 // ---- CRC32C ----
 
@@ -149,6 +162,10 @@ inline constexpr int64_t kCrcTile = 32 << 10;
 inline constexpr int64_t kCrcTileRows = 64;
 /// Bytes from which a run is read where it is. [corner/crc/rows_of_1000B]
 inline constexpr int64_t kLongCrcRun = 1024;
+/// Bytes that are copied, and then checksummed while they are in L1. [copy_crc/1MiB]
+inline constexpr int64_t kCopiedCrcBlock = 8 << 10;
+/// Work for each tensor of a list, besides its bytes. [crc_each/300_tensors]
+inline constexpr int64_t kWorkPerChecksum = 256;
 /// Work for each byte when tables compute it. [corner/crc/pool_64KiB with TENON_ISA=scalar]
 inline constexpr int64_t kTableCrcCost = 32;
 /// Bytes from which the CRC instruction joins the multiplier, beside vectors of up to 256 bits and

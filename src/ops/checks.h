@@ -48,13 +48,27 @@ inline Status check_result(const char* op, const Region& out, DType dtype, const
   return wrong_result(op, out, dtype, shape);
 }
 
-inline Status check_apart(const char* op, const Region& out, Argument argument,
+/// On a device, one side of a copy may be on the host, but not both.
+inline Status check_copy_sides(const char* op, Argument out_name, const Region& out,
+                               Argument input_name, const Region& input, Device device) {
+  const bool uploading = input.device == Device();
+  const bool downloading = !uploading && out.device == Device();
+  TENON_TRY(check_view(op, input_name, input, uploading ? Device() : device));
+  return check_output(op, out_name, out, downloading ? Device() : device);
+}
+
+inline Status check_apart(const char* op, Argument out_name, const Region& out, Argument argument,
                           const Region& input) {
   if (may_overlap(out, input) &&
       (out.device.is_usable_from(input.device) || input.device.is_usable_from(out.device))) {
-    return overlapping(op, "out", argument);
+    return overlapping(op, out_name, argument);
   }
   return {};
+}
+
+inline Status check_apart(const char* op, const Region& out, Argument argument,
+                          const Region& input) {
+  return check_apart(op, "out", out, argument, input);
 }
 
 /// For an operator that reads each element just before it writes that of `out`.

@@ -1,136 +1,83 @@
-#include "ops/convert.h"
+#include "tenon/ops/convert.h"
 
-#include <algorithm>
-#include <bit>
-#include <cstring>
-#include <limits>
-#include <optional>
+#include "ops/convert_rules.h"
+#include "ops/dispatch.h"
+#include "ops/scalars.h"
 
-namespace tenon::detail {
+namespace tenon {
 namespace {
 
-using detail::unpack;
+using namespace detail;
 
-// From its bits, since arithmetic on it would depend on the caller's float modes.
-Real unpack(long double value) {
-  constexpr int kDigits = std::numeric_limits<long double>::digits;
-  static_assert(kDigits == 53 || kDigits == 64 || kDigits == 113);
-  if constexpr (kDigits == 53) return unpack(static_cast<double>(value));
-  const Scalar stored(value);
-  const auto low = stored.raw<uint64_t>(0);
-  const auto high = stored.raw<uint64_t>(1);
-  const uint64_t head = kDigits == 64 ? high : high >> 48;
-  const int octave = static_cast<int>(head & 0x7fff);
-  const uint64_t leading_one = octave == 0 ? 0 : uint64_t{1} << 63;
-  Real number{.significand = kDigits == 64 ? low : leading_one | high << 16 >> 1 | low >> 49,
-              .exponent = std::max(octave, 1) - 16383 - 63,
-              .negative = (head >> 15) != 0,
-              .truncated = kDigits == 113 && low << 15 != 0};
-  if (octave == 0x7fff) {
-    number.kind = number.significand << 1 == 0 && !number.truncated ? Real::kInfinite : Real::kNan;
-  }
-  return number;
+constexpr const char* kOp = "convert";
+
+Status check_input(DType dtype, const Region& input, const Context& context) {
+  TENON_TRY(check_context(kOp, context));
+  TENON_TRY(check_view(kOp, "input", input, context.device));
+  return convert_dtype_rule(dtype, input.dtype);
 }
 
-[[gnu::flatten, gnu::always_inline]] inline Real real_part(const Scalar& value) {
-  return visit_real(value, [](auto number) { return unpack(number); });
+Status check_both(const Region& out, const Region& input, const Context& context) {
+  TENON_TRY(check_input(out.dtype, input, context));
+  TENON_TRY(check_output(kOp, "out", out, context.device));
+  TENON_TRY(check_result(kOp, out, out.dtype, input.shape.raw()));
+  return check_apart_or_in_place(kOp, out, "input", input);
 }
 
-/// The magnitude, if the number is whole and that fits.
-std::optional<uint64_t> whole_magnitude(const Real& number) {
-  if (number.kind != Real::kFinite || number.truncated) return std::nullopt;
-  if (number.significand == 0) return 0;
-  if (number.exponent > std::countl_zero(number.significand) ||
-      -number.exponent > std::countr_zero(number.significand)) {
-    return std::nullopt;
+Status check_factor(const char* name, const Region& factor, const Region& out, DType dtype,
+                    const Context& context) {
+  TENON_TRY(check_view(kOp, name, factor, context.device));
+  if (factor.dtype != dtype) {
+    return invalid(kOp, ": ", name, " has dtype ", factor.dtype, ", but must be ", dtype,
+                   ", in which this conversion is computed");
   }
-  return number.exponent < 0 ? number.significand >> -number.exponent
-                             : number.significand << number.exponent;
+  Dims common;
+  TENON_TRY(broadcast_dims(kOp, name, factor.shape.raw(), "out", out.shape.raw(), common));
+  if (common != out.shape.raw()) {
+    return invalid(kOp, ": ", name, " has shape ", factor.shape, ", which is larger than out's ",
+                   out.shape);
+  }
+  return check_apart_or_in_place(kOp, out, name, factor);
 }
-
-struct Conversion {
-  template <class... Part>
-  TENON_COLD Status refuse(Part... reason) const {
-    return invalid(op, ": ", argument, " ", value, " does not fit ", dtype, ", which ", reason...);
-  }
-
-  Status to_integer(uint64_t& bits) const {
-    const DTypeTraits& traits = traits_of(dtype);
-    const uint64_t all_ones = ~uint64_t{0} >> (64 - 8 * traits.size);
-    const bool is_signed = traits.family == Family::kSigned;
-    const uint64_t most = traits.family == Family::kBool ? 1 : is_signed ? all_ones / 2 : all_ones;
-    const uint64_t most_negative = is_signed ? most + 1 : 0;
-    const Real number = real_part(value);
-    const std::optional<uint64_t> magnitude = whole_magnitude(number);
-    if (!magnitude || *magnitude > (number.negative ? most_negative : most)) {
-      return refuse("holds whole numbers in [", static_cast<int64_t>(0 - most_negative), ", ", most,
-                    "]");
-    }
-    bits = (number.negative ? 0 - *magnitude : *magnitude) & all_ones;
-    return {};
-  }
-
-  Status to_float(const Scalar& part, uint64_t& bits) const {
-    const FloatFormat format = traits_of(dtype).format;
-    const Real number = real_part(part);
-    bits = format.pack(number);
-    if (format.unpack(bits).kind == number.kind) return {};
-    if (format.specials == Specials::kFnu)
-      return refuse("holds powers of two from 2^-127 to 2^127");
-    const auto largest =
-        std::bit_cast<double>(kFloat64Format.pack(format.unpack(format.overflow() - 1)));
-    return refuse("holds magnitudes up to ", largest,
-                  format.has_infinity() ? "" : " and has no infinity");
-  }
-
-  const char* op;
-  const char* argument;
-  const Scalar& value;
-  DType dtype;
-};
 
 }  // namespace
 
-Status convert(const char* op, const char* argument, const Scalar& value, DType dtype,
-               Pattern& bits) {
-  const Family from = traits_of(value.dtype()).family;
-  if (dtype == DType::kFloat32 && from != Family::kComplex && from != Family::kString) {
-    // The commonest case, where knowing the format lets the compiler drop most of the work.
-    bits = {kFloat32Format.pack(real_part(value)), 0};
-    if ((bits[0] & ~kFloat32Format.sign_bit()) != kFloat32Format.overflow()) return {};
-  }
-  const Conversion conversion{op, argument, value, dtype};
-  const Family to = traits_of(dtype).family;
-  bits = {};
-  if (to == Family::kString) return conversion.refuse("holds text");
-  if (from == Family::kString) return conversion.refuse("holds numbers, not strings");
-  if (to == Family::kComplex) {
-    TENON_TRY(conversion.to_float(value, bits[0]));
-    if (from == Family::kComplex) TENON_TRY(conversion.to_float(imaginary_part(value), bits[1]));
-    if (dtype == DType::kComplex64) bits = {bits[0] | bits[1] << 32, 0};
-    return {};
-  }
-  if (from == Family::kComplex) return conversion.refuse("holds real numbers, not complex ones");
-  return to == Family::kFloat ? conversion.to_float(value, bits[0])
-                              : conversion.to_integer(bits[0]);
+Result<Tensor> convert(const View& input, DType dtype, const Context& context) {
+  TENON_TRY(check_input(dtype, input.raw(), context));
+  return make_result(kOp, input.shape(), dtype, context,
+                     [&](const Region& out, const Dispatcher& dispatcher) {
+                       return out.empty() ? Status() : dispatcher.convert({out, input.raw()});
+                     });
 }
 
-Status to_pow_operand(const char* argument, const Scalar& value, DType dtype, uint64_t& bits) {
-  const DType working =
-      dtype == DType::kFloat16 || dtype == DType::kBFloat16 ? DType::kFloat32 : dtype;
-  bits = value.raw<uint64_t>();
-  if (value.dtype() == working) return {};
-  Pattern element;
-  TENON_TRY(convert("pow", argument, value, working, element));
-  bits = element[0];
-  const Family from = traits_of(value.dtype()).family;
-  const DTypeTraits& to = traits_of(working);
-  if (to.family == Family::kFloat && (from == Family::kSigned || from == Family::kUnsigned) &&
-      whole_magnitude(to.format.unpack(bits)) != whole_magnitude(real_part(value))) {
-    return invalid("pow: ", argument, " ", value, " would change when rounded to ", working,
-                   "; pass a floating-point number if that is meant");
-  }
-  return {};
+[[gnu::flatten]] Status convert_into(const MutableView& out, const View& input,
+                                     const Context& context) {
+  TENON_TRY(check_both(out.raw(), input.raw(), context));
+  if (out.raw().empty()) return {};
+  return Dispatcher(kOp, context).convert({out.raw(), input.raw()});
 }
 
-}  // namespace tenon::detail
+Status convert_into(const MutableView& out, const View& input, const View& scale, const View& shift,
+                    const Context& context) {
+  TENON_TRY(check_both(out.raw(), input.raw(), context));
+  const DType dtype = arithmetic_dtype(out.dtype(), input.dtype());
+  TENON_TRY(check_factor("scale", scale.raw(), out.raw(), dtype, context));
+  TENON_TRY(check_factor("shift", shift.raw(), out.raw(), dtype, context));
+  if (out.raw().empty()) return {};
+  return Dispatcher(kOp, context).convert({out.raw(), input.raw(), {&scale.raw()}, {&shift.raw()}});
+}
+
+Status convert_into(const MutableView& out, const View& input, const Scalar& scale,
+                    const Scalar& shift, const Context& context) {
+  TENON_TRY(check_both(out.raw(), input.raw(), context));
+  const DType dtype = arithmetic_dtype(out.dtype(), input.dtype());
+  Pattern times;
+  Pattern plus;
+  TENON_TRY(to_pattern(kOp, "scale", scale, dtype, times));
+  TENON_TRY(to_pattern(kOp, "shift", shift, dtype, plus));
+  if (out.raw().empty()) return {};
+  return Dispatcher(kOp, context)
+      .convert({out.raw(), input.raw(), {nullptr, times[0]}, {nullptr, plus[0]}});
+}
+
+}  // namespace tenon

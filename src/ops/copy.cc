@@ -8,16 +8,26 @@ namespace {
 
 using namespace detail;
 
-[[gnu::always_inline]] inline Status check_copy(const char* op, const MutableView& out,
-                                                const View& input, const Context& context) {
+[[gnu::noinline]] Status copy_nearby(const char* op, const Region& out, const Region& input,
+                                     const Context& context, bool may_wait) {
+  const Dispatcher dispatcher(op, context);
+  const bool usable =
+      out.device.is_usable_from(context.device) && input.device.is_usable_from(context.device);
+  if (usable && out.data != input.data && is_shifted(out, input) && may_overlap(out, input)) {
+    return dispatcher.shift(out, input);
+  }
+  TENON_TRY(check_apart_or_in_place(op, out, "input", input));
+  return dispatcher.copy(out, input, may_wait);
+}
+
+[[gnu::always_inline]] inline Status check_and_copy(const char* op, const Region& out,
+                                                    const Region& input, const Context& context,
+                                                    bool may_wait) {
   TENON_TRY(check_context(op, context));
-  // One side, but not both, may be on the host.
-  const bool uploading = input.device() == Device();
-  const bool downloading = !uploading && out.device() == Device();
-  TENON_TRY(check_view(op, "input", input.raw(), uploading ? Device() : context.device));
-  TENON_TRY(check_output(op, "out", out.raw(), downloading ? Device() : context.device));
-  TENON_TRY(check_result(op, out.raw(), input.dtype(), input.shape().raw()));
-  return check_apart_or_in_place(op, out.raw(), "input", input.raw());
+  TENON_TRY(check_copy_sides(op, "out", out, "input", input, context.device));
+  TENON_TRY(check_result(op, out, input.dtype, input.shape.raw()));
+  if (spans_meet(out, input)) return copy_nearby(op, out, input, context, may_wait);
+  return Dispatcher(op, context).copy(out, input, may_wait);
 }
 
 }  // namespace
@@ -33,13 +43,11 @@ Result<Tensor> copy(const View& input, const Context& context) {
 }
 
 Status copy_into(const MutableView& out, const View& input, const Context& context) {
-  TENON_TRY(check_copy("copy", out, input, context));
-  return Dispatcher("copy", context).copy(out.raw(), input.raw());
+  return check_and_copy("copy", out.raw(), input.raw(), context, /*may_wait=*/true);
 }
 
 Status copy_async_into(const MutableView& out, const View& input, const Context& context) {
-  TENON_TRY(check_copy("copy_async", out, input, context));
-  return Dispatcher("copy_async", context).copy(out.raw(), input.raw(), /*may_wait=*/false);
+  return check_and_copy("copy_async", out.raw(), input.raw(), context, /*may_wait=*/false);
 }
 
 }  // namespace tenon

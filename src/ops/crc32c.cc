@@ -19,6 +19,15 @@ Result<uint32_t> crc32c(const View& input, const Context& context) {
   return Dispatcher("crc32c", context).crc32c(input.raw());
 }
 
+Result<uint32_t> crc32c_extend(uint32_t crc, const View& input, const Context& context) {
+  TENON_TRY(check_context("crc32c_extend", context));
+  TENON_TRY(check_view("crc32c_extend", "input", input.raw(), context.device));
+  if (input.dtype() == DType::kString) {
+    return unsupported("crc32c_extend: input holds strings, whose CRC is not one of plain bytes");
+  }
+  return Dispatcher("crc32c_extend", context).crc32c(input.raw(), crc);
+}
+
 Status crc32c_into(const MutableView& out, const View& input, const Context& context) {
   TENON_TRY(check_context("crc32c", context));
   TENON_TRY(check_view("crc32c", "input", input.raw(), context.device));

@@ -12,6 +12,7 @@
 #include "cpu/strings.h"
 #include "plan/backend.h"
 #include "runtime/allocate.h"
+#include "tenon/core/crc_polynomial.h"
 #include "tenon/core/scalar.h"
 
 namespace tenon::detail {
@@ -74,6 +75,14 @@ class Dispatcher {
     return on_cpu([&] { cpu::copy(plan, options()); });
   }
 
+  /// Copies between two regions that overlap, and for which is_shifted holds.
+  Status shift(const Region& out, const Region& input) const {
+    const CopyPlan plan(out, input);
+    if (on_device()) return context_.backend->shift(plan, context_);
+    if (out.dtype == DType::kString) return on_cpu([&] { cpu::shift_strings(plan); });
+    return on_cpu([&] { cpu::shift(plan, context_.executor); });
+  }
+
   Status join(const JoinPlan& plan) const {
     if (plan.whole.empty()) return {};
     if (on_device()) return context_.backend->join(plan, context_);
@@ -86,6 +95,19 @@ class Dispatcher {
     if (on_device()) return context_.backend->pad(plan, context_);
     if (plan.whole.dtype != DType::kString) return on_cpu([&] { cpu::pad(plan, options()); });
     return on_cpu([&] { cpu::pad_strings(plan, padding.raw<std::string_view>()); });
+  }
+
+  /// Only strings need `padding` itself.
+  Status ragged(const RaggedPlan& plan, const Scalar& padding = "") const {
+    if (plan.padded.empty()) return {};
+    if (on_device()) return context_.backend->ragged(plan, context_);
+    if (plan.padded.dtype != DType::kString) return on_cpu([&] { cpu::ragged(plan, options()); });
+    return on_cpu([&] { cpu::ragged_strings(plan, padding.raw<std::string_view>()); });
+  }
+
+  Status convert(const ConvertPlan& plan) const {
+    if (on_device()) return context_.backend->convert(plan, context_);
+    return on_cpu([&] { cpu::convert(plan, options()); });
   }
 
   Status pow(const PowPlan& plan) const {
@@ -101,12 +123,16 @@ class Dispatcher {
     return found;
   }
 
-  Result<uint32_t> crc32c(const Region& input) const {
+  /// Goes on from `crc`, which for strings must be 0.
+  Result<uint32_t> crc32c(const Region& input, uint32_t crc = 0) const {
     const ScanPlan plan(input);
-    if (on_device()) return context_.backend->crc32c(plan, context_);
+    if (on_device()) {
+      const Result<uint32_t> own = context_.backend->crc32c(plan, context_);
+      TENON_TRY(own);
+      return crc == 0 ? *own : crc32c_combine(crc, *own, static_cast<uint64_t>(input.bytes()));
+    }
     if (input.dtype == DType::kString) return cpu::crc32c_of_strings(plan);
-    uint32_t crc = 0;
-    TENON_TRY(on_cpu([&] { crc = cpu::crc32c(plan, context_.executor); }));
+    TENON_TRY(on_cpu([&] { crc = cpu::crc32c(crc, plan, context_.executor); }));
     return crc;
   }
 
@@ -116,6 +142,12 @@ class Dispatcher {
     TENON_TRY(crc);
     std::memcpy(out.data, &*crc, sizeof(uint32_t));
     return {};
+  }
+
+  Status checksum(const ChecksumPlan& plan) const {
+    if (plan.inputs.size() == 0) return {};
+    if (on_device()) return context_.backend->checksum(plan, copy_on_host, context_);
+    return on_cpu([&] { cpu::checksum(plan, context_.executor); });
   }
 
  private:

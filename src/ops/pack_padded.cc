@@ -1,6 +1,6 @@
-#include "ops/convert.h"
 #include "ops/dispatch.h"
 #include "ops/rules.h"
+#include "ops/scalars.h"
 #include "tenon/ops/pack.h"
 
 namespace tenon {
@@ -25,24 +25,25 @@ Status check_inputs(RegionList inputs, const Scalar& padding, const Context& con
 
 }  // namespace
 
-Result<Tensor> pack_padded(ViewList inputs, const Scalar& padding, const Context& context) {
+Result<Tensor> pack_padded(ViewList inputs, const Scalar& padding, Side side,
+                           const Context& context) {
   PadRule rule;
   Pattern pattern;
   TENON_TRY(check_inputs(inputs.raw(), padding, context, rule, pattern));
   return make_result(kOp, Shape(rule.dims().span()), rule.dtype(), context,
                      [&](const Region& out, const Dispatcher& dispatcher) {
-                       return dispatcher.pad({out, inputs.raw(), pattern}, padding);
+                       return dispatcher.pad({out, inputs.raw(), pattern, side}, padding);
                      });
 }
 
 [[gnu::flatten]] Status pack_padded_into(const MutableView& out, ViewList inputs,
-                                         const Scalar& padding, const Context& context) {
+                                         const Scalar& padding, Side side, const Context& context) {
   PadRule rule;
   Pattern pattern;
   TENON_TRY(check_inputs(inputs.raw(), padding, context, rule, pattern));
   TENON_TRY(check_output(kOp, "out", out.raw(), context.device));
   TENON_TRY(rule.check_room(out.raw()));
-  PadPlan plan(out.raw(), inputs.raw(), pattern);
+  PadPlan plan(out.raw(), inputs.raw(), pattern, side);
   for (size_t i = 0; i < inputs.size(); ++i) {
     const Region& input = inputs.raw()[i];
     if (!spans_meet(out.raw(), input)) continue;
@@ -53,6 +54,15 @@ Result<Tensor> pack_padded(ViewList inputs, const Scalar& padding, const Context
     }
   }
   return Dispatcher(kOp, context).pad(plan, padding);
+}
+
+Result<Tensor> pack_padded(ViewList inputs, const Scalar& padding, const Context& context) {
+  return pack_padded(inputs, padding, Side::kEnd, context);
+}
+
+Status pack_padded_into(const MutableView& out, ViewList inputs, const Scalar& padding,
+                        const Context& context) {
+  return pack_padded_into(out, inputs, padding, Side::kEnd, context);
 }
 
 }  // namespace tenon

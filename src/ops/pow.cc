@@ -1,8 +1,8 @@
 #include "tenon/ops/pow.h"
 
-#include "ops/convert.h"
 #include "ops/dispatch.h"
 #include "ops/rules.h"
+#include "ops/scalars.h"
 
 namespace tenon {
 namespace {

@@ -4,8 +4,11 @@
 
 #include <cstdint>
 
+#include "plan/checksum_plan.h"
+#include "plan/elementwise.h"
 #include "plan/join_plan.h"
 #include "plan/plans.h"
+#include "plan/ragged_plan.h"
 #include "tenon/context.h"
 #include "tenon/core/tensor.h"
 
@@ -42,6 +45,12 @@ struct Backend {
   Result<uint32_t> (*crc32c)(const ScanPlan&, const Context&);
   /// `out` is four bytes of device memory, at any alignment.
   Status (*crc32c_into)(std::byte* out, const ScanPlan&, const Context&);
+  /// Waits only if an input or an output is on the host.
+  Status (*checksum)(const ChecksumPlan&, HostCopy, const Context&);
+  /// Copies between two sides that overlap and have the same strides, as if through a buffer.
+  Status (*shift)(const CopyPlan&, const Context&);
+  Status (*ragged)(const RaggedPlan&, const Context&);
+  Status (*convert)(const ConvertPlan&, const Context&);
 };
 
 }  // namespace tenon::detail

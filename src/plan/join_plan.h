@@ -10,6 +10,7 @@
 #include "plan/plans.h"
 #include "plan/range.h"
 #include "tenon/core/view_list.h"
+#include "tenon/ops/pack.h"
 
 namespace tenon::detail {
 
@@ -80,9 +81,14 @@ struct JoinPlan {
 
   Parts all_parts() const { return {0, parts.size(), 0}; }
 
+  /// The bytes from the first element of a part's place to its own. Only padding comes between.
+  int64_t lead(const Region& part) const {
+    return pads_start ? (whole.size(1) - part.size(0)) * whole.byte_stride(1) : 0;
+  }
+
   /// Whether a part whose place starts at index `start` along the axis is already there.
   bool is_in_place(const Region& part, int64_t start) const {
-    bool same = part.data == whole.data + start * whole.byte_stride(axis);
+    bool same = part.data == whole.data + start * whole.byte_stride(axis) + lead(part);
     for (int i = 0; same && i < part.rank(); ++i) {
       same = part.size(i) == 1 || part.byte_stride(i) == whole.byte_stride(whole_axis(i));
     }
@@ -113,7 +119,7 @@ struct JoinPlan {
   BatchCopy copy_of(const Parts& batch, const Slice& a = {}, const Slice& b = {}) const {
     const Region& part = parts[batch.first];
     const int64_t element = part.element_size();
-    BatchCopy copy{Layout(element), 0, batch.start * whole.byte_stride(axis)};
+    BatchCopy copy{Layout(element), 0, batch.start * whole.byte_stride(axis) + lead(part)};
     for (int i = part.rank() - 1; i >= 0; --i) {
       if (part.size(i) == 1) continue;
       const Range range = a.clip(whole_axis(i), b.clip(whole_axis(i), {0, part.size(i)}));
@@ -166,33 +172,41 @@ struct JoinPlan {
   bool splitting = false;    // Data moves from the whole to the parts.
   bool dense_parts = false;  // Every part is dense.
   bool alike_parts = false;  // The parts are all one batch.
+  bool pads_start = false;   // Each part lies at the far end of the whole's axis 1.
 };
 
-/// pack_padded: a pack on axis 0 whose parts may be smaller than their places. Each goes to the
-/// first corner of its place, and `padding` goes in the margins around it.
+/// pack_padded: a pack on axis 0 whose parts may be smaller than their places. Each goes to a
+/// corner of its place, and `padding` goes in the margins around it.
 struct PadPlan : JoinPlan {
-  PadPlan(const Region& out, RegionList inputs, const Pattern& value)
-      : JoinPlan{.whole = out, .parts = inputs, .stacked = true}, padding(value) {}
+  PadPlan(const Region& out, RegionList inputs, const Pattern& value, Side side)
+      : JoinPlan{.whole = out,
+                 .parts = inputs,
+                 .stacked = true,
+                 .pads_start = side == Side::kStart && out.rank() > 1},
+        padding(value) {}
 
-  /// Whether a part's place is dense, and is the part's own bytes followed by padding.
-  bool is_prefix(const Region& part) const {
-    bool prefix = whole.dense && part.dense;
-    for (int i = 1; prefix && i < part.rank(); ++i) prefix = part.size(i) == whole.size(i + 1);
-    return prefix;
+  /// Whether a part's place is dense, and is the part's own bytes with padding before or after.
+  bool is_flat(const Region& part) const {
+    bool flat = whole.dense && part.dense;
+    for (int i = 1; flat && i < part.rank(); ++i) flat = part.size(i) == whole.size(i + 1);
+    return flat;
   }
 
   /// Calls fill(FillPlan) so as to write each byte of a batch's padding in `slice` once.
   template <class Fill>
   void for_each_margin(const Parts& batch, const Slice& slice, Fill fill) const {
     const Region& part = parts[batch.first];
-    // Margin `cut` is inside the part on earlier axes, past it on that one, and anywhere on later.
+    // Margin `cut` is inside the part on earlier axes, beside it on that one, and anywhere on
+    // later.
     for (int cut = 0; cut < part.rank(); ++cut) {
       if (part.size(cut) == whole.size(cut + 1)) continue;
       FillPlan plan(whole.data + batch.start * whole.byte_stride(0), whole.element_size(), padding);
       int i = part.rank() - 1;
       for (; i >= 0; --i) {
-        const Range range = slice.clip(
-            i + 1, {i == cut ? part.size(i) : 0, i < cut ? part.size(i) : whole.size(i + 1)});
+        const int64_t size = whole.size(i + 1);
+        Range range{i == cut ? part.size(i) : 0, i < cut ? part.size(i) : size};
+        if (i == 0 && pads_start) range = {size - range.end, size - range.begin};
+        range = slice.clip(i + 1, range);
         if (range.empty()) break;
         plan.to += range.begin * whole.byte_stride(i + 1);
         plan.loop.add({range.size(), {whole.byte_stride(i + 1)}});

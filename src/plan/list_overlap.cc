@@ -92,13 +92,13 @@ class ByAddress {
   RegionList regions_;
   size_t size_;
   bool descending_ = true;
-  alignas(Entry) std::array<std::byte, 256 * sizeof(Entry)> room_;  // A longer list uses the heap.
+  alignas(Entry) std::array<std::byte, 1024 * sizeof(Entry)> room_;  // A longer list uses the heap.
   std::pmr::monotonic_buffer_resource memory_{room_.data(), room_.size(),
                                               std::pmr::new_delete_resource()};
   std::pmr::vector<Entry> sorted_{&memory_};
 };
 
-/// The longest region, if every other has its strides.
+/// The longest region, if every other has its dtype, its strides, and its size on other axes.
 const Region* common_layout(RegionList regions, int ragged_axis) {
   const Region* longest = &regions[0];
   for (size_t i = 1; ragged_axis >= 0 && i < regions.size(); ++i) {
@@ -106,7 +106,10 @@ const Region* common_layout(RegionList regions, int ragged_axis) {
   }
   for (size_t i = 0; i < regions.size(); ++i) {
     const Region& region = regions[i];
-    for (int axis = 0; axis < region.rank() && !region.empty(); ++axis) {
+    if (region.empty()) continue;
+    if (region.dtype != longest->dtype || region.rank() != longest->rank()) return nullptr;
+    for (int axis = 0; axis < region.rank(); ++axis) {
+      if (axis != ragged_axis && region.size(axis) != longest->size(axis)) return nullptr;
       if (region.size(axis) > 1 && region.strides[axis] != longest->strides[axis]) return nullptr;
     }
   }
@@ -236,6 +239,17 @@ bool are_few_and_far_apart(RegionList regions) {
   return apart;
 }
 
+/// The least span that holds every region.
+Span hull_of(RegionList regions) {
+  Span hull{UINTPTR_MAX, 0};
+  for (size_t i = 0; i < regions.size(); ++i) {
+    if (regions[i].empty()) continue;
+    const Span span = span_of(regions[i]);
+    hull = {std::min(hull.begin, span.begin), std::max(hull.end, span.end)};
+  }
+  return hull;
+}
+
 /// The first pair whose spans meet, and for which overlap(a, b) is true.
 template <class Overlap>
 Found find_pair(const ByAddress& regions, Overlap overlap) {
@@ -258,6 +272,30 @@ Found find_overlap(RegionList regions, int ragged_axis) {
   if (model == nullptr) return find_pair(sorted, elements_may_meet);
   if (share_rows_in_order(sorted, *model, ragged_axis)) return std::nullopt;
   return search_lattices(sorted, ragged_axis);
+}
+
+std::optional<OutputAndInput> find_overwritten_input(RegionList outs, RegionList inputs) {
+  if (!hull_of(outs).meets(hull_of(inputs))) return std::nullopt;
+  const ByAddress written(outs);
+  const ByAddress read(inputs);
+  // Whichever of the two lists' next regions starts first meets those of the other that start in
+  // it.
+  for (size_t w = written.skip_empty(0), r = read.skip_empty(0);
+       w < written.size() && r < read.size();) {
+    const bool output_first = span_of(written[w]).begin <= span_of(read[r]).begin;
+    const auto step = [&](bool output, size_t& i, size_t& j) {
+      output ? i = written.skip_empty(i + 1) : j = read.skip_empty(j + 1);
+    };
+    for (size_t i = w, j = r;
+         i < written.size() && j < read.size() && spans_meet(written[i], read[j]);
+         step(!output_first, i, j)) {
+      const OutputAndInput pair{written.index(i), read.index(j)};
+      const bool in_place = pair.out == pair.input && is_in_place(written[i], read[j]);
+      if (!in_place && elements_may_meet(written[i], read[j])) return pair;
+    }
+    step(output_first, w, r);
+  }
+  return std::nullopt;
 }
 
 }  // namespace tenon::detail

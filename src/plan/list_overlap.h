@@ -1,4 +1,4 @@
-// Whether any two outputs of an unpack or a split share a byte.
+// Whether an output in a list shares a byte with another, or with an input.
 #pragma once
 
 #include <cstddef>
@@ -33,9 +33,19 @@ struct OverlappingPair {
   size_t later;
 };
 
-/// The regions are valid, none overlaps itself, and their shapes differ only on `ragged_axis`, if
-/// that is not negative. It throws std::bad_alloc if a long list that is in no order of address
-/// cannot be sorted.
+// Both of these take valid regions, of which no output overlaps itself. They throw std::bad_alloc
+// if a long list that is in no order of address cannot be sorted.
+
+/// It is quickest if the shapes differ only on `ragged_axis`, or if that is negative not at all.
 std::optional<OverlappingPair> find_overlap(RegionList regions, int ragged_axis);
+
+/// A position in each of two lists.
+struct OutputAndInput {
+  size_t out;
+  size_t input;
+};
+
+/// Ignores an output that is the very input at its own position.
+std::optional<OutputAndInput> find_overwritten_input(RegionList outs, RegionList inputs);
 
 }  // namespace tenon::detail

@@ -57,18 +57,20 @@ struct Loop {
   PerOperand<kOperands> follow_first_operand() {
     PerOperand<kOperands> moved = {};
     for (int i = 0; i < rank; ++i) {
-      if (axes[i].stride[0] < 0) {
-        for (size_t k = 0; k < kOperands; ++k) {
-          moved[k] += (axes[i].size - 1) * axes[i].stride[k];
-          axes[i].stride[k] = -axes[i].stride[k];
-        }
-      }
+      if (axes[i].stride[0] < 0) reverse(axes[i], moved);
       for (int j = i; j > 0 && axes[j].stride[0] < axes[j - 1].stride[0]; --j) {
         std::swap(axes[j], axes[j - 1]);
       }
     }
     const int unmerged = std::exchange(rank, 0);
     for (int i = 0; i < unmerged; ++i) add(axes[i]);
+    return moved;
+  }
+
+  /// Visits the points in the opposite order. Returns how far each operand's first element moves.
+  PerOperand<kOperands> reverse() {
+    PerOperand<kOperands> moved = {};
+    for (int i = 0; i < rank; ++i) reverse(axes[i], moved);
     return moved;
   }
 
@@ -108,6 +110,13 @@ struct Loop {
   PerAxis<Axis> axes;  // Innermost first. Each has a size of 2 or more.
 
  private:
+  static void reverse(Axis& axis, PerOperand<kOperands>& moved) {
+    for (size_t k = 0; k < kOperands; ++k) {
+      moved[k] += (axis.size - 1) * axis.stride[k];
+      axis.stride[k] = -axis.stride[k];
+    }
+  }
+
   static bool continues(const Axis& inner, const Axis& outer) {
     for (size_t k = 0; k < kOperands; ++k) {
       // Unsigned, because the product may pass the end of the address space.

@@ -34,6 +34,17 @@ bool may_overlap_itself(const Region& region) {
   return false;
 }
 
+bool is_shifted(const Region& out, const Region& input) {
+  const CopyPlan plan(out, input);
+  int64_t span = plan.run;
+  for (int i = 0; i < plan.loop.rank; ++i) {
+    const auto [size, stride] = plan.loop.axes[i];
+    if (stride[0] != stride[1] || stride[0] < span) return false;
+    span += (size - 1) * stride[0];
+  }
+  return true;
+}
+
 bool elements_may_meet(const Region& a, const Region& b) {
   // Steps up from a's lowest byte and down from b's highest must cover the distance between.
   Sums sums;

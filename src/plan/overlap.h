@@ -47,4 +47,8 @@ inline bool is_in_place(const Region& out, const Region& input) {
   return true;
 }
 
+/// Whether two regions of one shape and dtype have the same strides, each of which spans the axes
+/// inside it. Their elements then have one order by address, as in two slices of a dense tensor.
+bool is_shifted(const Region& out, const Region& input);
+
 }  // namespace tenon::detail

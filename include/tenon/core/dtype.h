@@ -100,6 +100,11 @@ template <> inline constexpr DType kDTypeOf<float8_e4m3fnuz> = DType::kFloat8E4M
 template <> inline constexpr DType kDTypeOf<float8_e5m2fnuz> = DType::kFloat8E5M2FNUZ;
 template <> inline constexpr DType kDTypeOf<float8_e8m0fnu> = DType::kFloat8E8M0FNU;
 template <> inline constexpr DType kDTypeOf<float16> = DType::kFloat16;
+// GCC 12 defines the macro on every processor, but in C++ has the type only on x86.
+#if defined(__FLT16_MANT_DIG__) && !defined(__CUDACC__) && \
+    (defined(__clang__) || __GNUC__ >= 13 || defined(__x86_64__))
+template <> inline constexpr DType kDTypeOf<_Float16> = DType::kFloat16;
+#endif
 template <> inline constexpr DType kDTypeOf<bfloat16> = DType::kBFloat16;
 template <> inline constexpr DType kDTypeOf<float> = DType::kFloat32;
 template <> inline constexpr DType kDTypeOf<double> = DType::kFloat64;

@@ -92,6 +92,16 @@ Result<V> unsqueeze(const Region& region, int axis) {
 }
 
 template <class V>
+Result<V> squeeze(const Region& region, int axis) {
+  const int at = wrap(axis, region.rank());
+  if (at < 0) return bad_axis("squeeze", axis, region.rank());
+  if (region.size(at) != 1) {
+    return invalid("squeeze: axis ", axis, " of shape ", region.shape, " does not have size 1");
+  }
+  return select<V>(region, at, 0);
+}
+
+template <class V>
 Result<V> reshape(const Region& region, const Shape& shape) {
   if (!shape.ok()) return shape.refusal("reshape: shape");
   if (shape.numel() != region.shape.numel()) {

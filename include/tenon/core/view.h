@@ -79,6 +79,17 @@ template <class R>
 concept BorrowedElements = std::ranges::contiguous_range<R> && std::ranges::sized_range<R> &&
     std::ranges::borrowed_range<R> && Element<ItemOf<R>>;
 
+/// A braced pointer and length in bytes.
+template <class Byte>
+struct ByteSpan : std::span<Byte> {
+  using Void = std::conditional_t<std::is_const_v<Byte>, const void, void>;
+
+  template <class T>
+  requires std::convertible_to<T*, Void*> &&(std::is_void_v<T> || sizeof(T) == 1)
+      ByteSpan(T* data, size_t size)
+      : std::span<Byte>(static_cast<Byte*>(static_cast<Void*>(data)), size) {}
+};
+
 /// Builds a view in its Result, or else says why it is not valid.
 template <class T, class... Argument>
 Result<ViewOver<T>> checked_view(const char* op, const Argument&... arguments) {
@@ -90,7 +101,8 @@ Result<ViewOver<T>> checked_view(const char* op, const Argument&... arguments) {
 
 }  // namespace detail
 
-// Each of these gives a View for const memory and a MutableView for writable memory.
+// Each of these gives a View for const memory and a MutableView for writable memory. Those that
+// check a shape against a length or against strides give it in a Result.
 
 /// A dense, row-major view of the elements at `data`.
 template <Element T>
@@ -99,7 +111,21 @@ template <Element T>
   return {data, dtype_of<T>, shape, device};
 }
 
-/// The same, but if the array is too short, the first function that is given the view refuses it.
+/// The same, where the dtype is known only when the program runs.
+template <class T>
+detail::ViewOver<T> view(T* data, DType dtype, const Shape& shape) {
+  return {data, dtype, shape, Device()};
+}
+
+/// The same, on a device. Its type is deduced, so that a braced list there always means strides.
+template <class T>
+detail::ViewOver<T> view(T* data, DType dtype, const Shape& shape,
+                         std::same_as<Device> auto device) {
+  return {data, dtype, shape, device};
+}
+
+/// A dense view of an array. If that is too short, the first function that is given the view
+/// refuses it.
 template <Element T, size_t kLength>
 detail::ViewOver<T> view(T (&array)[kLength], const Shape& shape, Device device = {}) {
   detail::Region region(array, dtype_of<T>, shape, device);
@@ -160,9 +186,16 @@ requires(sizeof(detail::ItemOf<R>) == 1) Result<detail::ViewOver<detail::ItemOf<
 }
 
 /// The same, for a braced pointer and length.
-inline Result<MutableView> view_bytes(std::span<std::byte> bytes, DType dtype, const Shape& shape,
-                                      Device device = {}) {
+inline Result<MutableView> view_bytes(detail::ByteSpan<std::byte> bytes, DType dtype,
+                                      const Shape& shape, Device device = {}) {
   return view_bytes<std::span<std::byte>&>(bytes, dtype, shape, device);
+}
+
+/// The same, for a const pointer. It is a template so that a writable one prefers the form above.
+template <int = 0>
+Result<View> view_bytes(detail::ByteSpan<const std::byte> bytes, DType dtype, const Shape& shape,
+                        Device device = {}) {
+  return view_bytes<std::span<const std::byte>&>(bytes, dtype, shape, device);
 }
 
 }  // namespace tenon

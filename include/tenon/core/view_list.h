@@ -54,6 +54,9 @@ struct ListedView : BasicView<Void> {
   // NOLINTNEXTLINE(bugprone-forwarding-reference-overload): it copies a ListedView correctly too.
   ListedView(Holder&& holder) : BasicView<Void>(region_of(std::forward<Holder>(holder))) {}
 
+  template <class AnyVoid>
+  ListedView(const Result<BasicView<AnyVoid>>&) = delete;  // A Result of a view: add .value()
+
  private:
   static const Region& region_of(const BasicView<Void>& view) { return view.raw(); }
 };

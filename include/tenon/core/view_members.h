@@ -1,6 +1,8 @@
 // The members that views, Tensor and a Result of a view share, defined once.
 #pragma once
 
+#include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <type_traits>
@@ -53,6 +55,8 @@ class Borrowers {
   TENON_TRANSFORM(flip, Writer, Reader, (int axis), axis);
   /// Inserts an axis of size 1.
   TENON_TRANSFORM(unsqueeze, Writer, Reader, (int axis), axis);
+  /// Drops an axis of size 1.
+  TENON_TRANSFORM(squeeze, Writer, Reader, (int axis), axis);
   /// Refused where it would need a copy.
   TENON_TRANSFORM(reshape, Writer, Reader, (const Shape& shape), shape);
   /// Repeats elements, so the result is read-only.
@@ -118,6 +122,9 @@ class ViewMembers : public Borrowers<Self, Void, kOwns> {
   std::span<const int64_t> strides() const& TENON_LIFETIME_BOUND { return region().stride_span(); }
   KeptDims strides() const&& { return {std::in_place, {region().rank(), region().strides}}; }
 
+  /// The bytes of the elements themselves, without any gaps between them.
+  size_t size_bytes() const { return region().valid ? static_cast<size_t>(region().bytes()) : 0; }
+
   /// Whether the elements lie side by side in row-major order.
   bool is_dense() const { return region().dense; }
 
@@ -126,7 +133,12 @@ class ViewMembers : public Borrowers<Self, Void, kOwns> {
 };
 
 template <class Void>
-struct ResultMembers<BasicView<Void>> : Borrowers<Result<BasicView<Void>>, Void, false> {};
+struct ResultMembers<BasicView<Void>> : Borrowers<Result<BasicView<Void>>, Void, false> {
+  // The compiler then quotes this line, in place of a list of every overload that does not fit.
+  template <class AnyView>
+  requires std::same_as<AnyView, View> || std::same_as<AnyView, MutableView>
+  operator AnyView() const = delete;  // This is a Result of a view: add .value()
+};
 
 }  // namespace detail
 }  // namespace tenon

@@ -7,7 +7,7 @@
 
 #include "tenon/context.h"
 #include "tenon/core/crc_polynomial.h"
-#include "tenon/core/view.h"
+#include "tenon/core/view_list.h"
 
 namespace tenon {
 
@@ -18,6 +18,19 @@ TENON_API Result<uint32_t> crc32c(const View& input, const Context& context = {}
 /// The same, written to `out`, a uint32 scalar on the context's device. On CUDA it does not wait.
 TENON_API Status crc32c_into(const MutableView& out, const View& input,
                              const Context& context = {});
+
+/// The CRC of what gave `crc`, followed by the bytes of `input`. Strings are refused.
+TENON_API Result<uint32_t> crc32c_extend(uint32_t crc, const View& input,
+                                         const Context& context = {});
+
+/// Sets out[i], of a uint32 vector, to the CRC of inputs[i]. Those may differ in dtype and shape.
+TENON_API Status crc32c_each_into(const MutableView& out, ViewList inputs,
+                                  const Context& context = {});
+
+/// Copies inputs[i] to outs[i] and sets crcs[i], of a uint32 vector, to its CRC, reading it once.
+/// With a CUDA context, `crcs` is on the device, and either list may be host memory.
+TENON_API Status copy_with_crc32c(MutableViewList outs, ViewList inputs, const MutableView& crcs,
+                                  const Context& context = {});
 
 /// The CRC of `bytes` bytes of host memory. It cannot fail.
 TENON_API uint32_t crc32c(const void* data, size_t bytes);

@@ -30,6 +30,9 @@ TENON_API Status unpack_into(MutableViewList outs, const View& input, int axis =
 TENON_API Status split_into(MutableViewList outs, const View& input, int axis = 0,
                             const Context& context = {});
 
+/// Where the padding goes along each input's first axis. Later axes are padded at their ends.
+enum class Side { kEnd, kStart };
+
 /// Packs inputs of one rank and different sizes on axis 0, padding the end of each axis.
 TENON_API Result<Tensor> pack_padded(ViewList inputs, const Scalar& padding,
                                      const Context& context = {});
@@ -37,5 +40,13 @@ TENON_API Result<Tensor> pack_padded(ViewList inputs, const Scalar& padding,
 /// Packs and pads into `out`, which may be larger than the largest input.
 TENON_API Status pack_padded_into(const MutableView& out, ViewList inputs, const Scalar& padding,
                                   const Context& context = {});
+
+/// Like pack_padded, but `side` says where the padding goes along each input's first axis.
+TENON_API Result<Tensor> pack_padded(ViewList inputs, const Scalar& padding, Side side,
+                                     const Context& context = {});
+
+/// Like pack_padded_into, but `side` says where the padding goes along each input's first axis.
+TENON_API Status pack_padded_into(const MutableView& out, ViewList inputs, const Scalar& padding,
+                                  Side side, const Context& context = {});
 
 }  // namespace tenon

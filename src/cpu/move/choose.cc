@@ -138,6 +138,10 @@ void choose(Route& route, const Layout& layout, Stores stores, int64_t uses) {
   use_cells(route, layout);
 }
 
+void choose_for_tile(Route& route, const Layout& layout, Stores stores) {
+  choose(route, layout, stores);
+}
+
 JoinOrder choose(const JoinMatrix& matrix, Stores stores) {
   if (are_planes(matrix.plan)) return JoinOrder::kPlanes;
   if (matrix.is_dense && suits_rows(matrix, stores)) return JoinOrder::kRows;

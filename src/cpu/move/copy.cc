@@ -18,13 +18,6 @@ bool reads_as_much(const Loop<2>& loop) {
   return true;
 }
 
-void copy_here(const CopyPlan& plan, Stores stores) {
-  if (plan.loop.rank == 0) return copy_run(plan.to, plan.from, plan.run, stores);
-  Route route;
-  choose(route, plan, stores);
-  run(route, plan.to, plan.from);
-}
-
 /// Calls work(piece, stores) for pieces of a plan, in tasks. If it has fewer runs than there are
 /// tasks, each run is cut instead. See Tiles for `across`.
 template <class Plan, class Work>
@@ -50,6 +43,13 @@ void for_each_piece(const Plan& plan, const Schedule& schedule, int across, Work
 }
 
 }  // namespace
+
+void copy_here(const CopyPlan& plan, Stores stores) {
+  if (plan.loop.rank == 0) return copy_run(plan.to, plan.from, plan.run, stores);
+  Route route;
+  choose(route, plan, stores);
+  run(route, plan.to, plan.from);
+}
 
 void fill_here(const FillPlan& plan, Stores stores) {
   const auto fill_run = move_kernels().fill;

@@ -23,18 +23,20 @@ class Padder {
     const RegionList parts = plan_.parts;  // Local copies: byte stores may alias members.
     std::byte* const whole = plan_.whole.data;
     const int64_t place_bytes = place_bytes_;
-    const bool may_be_prefix = has_every_row() && plan_.whole.dense;
+    const bool pads_start = plan_.pads_start;
+    const bool may_be_flat = has_every_row() && plan_.whole.dense;
     for (int64_t i = some.begin; i < some.end;) {
       const Region& part = parts[static_cast<size_t>(i)];
-      if (!may_be_prefix || !plan_.is_prefix(part)) {
+      if (!may_be_flat || !plan_.is_flat(part)) {
         i = copy_batch({i, some.end}, kMargins, stores);
         continue;
       }
       std::byte* const place = whole + i++ * place_bytes;
       const int64_t bytes = part.above;
-      copy_run(place, part.data, bytes, stores);
-      if (kMargins && bytes < place_bytes) {
-        move_kernels().fill(place + bytes, place_bytes - bytes, plan_.padding, stores);
+      const int64_t margin = place_bytes - bytes;
+      copy_run(pads_start ? place + margin : place, part.data, bytes, stores);
+      if (kMargins && margin > 0) {
+        move_kernels().fill(pads_start ? place : place + bytes, margin, plan_.padding, stores);
       }
     }
   }

@@ -35,6 +35,7 @@ struct Route {
   // goes on with those along which the source is.
   int row_axes;
   int column_axes;
+  void (*run_listed)(const Route& route, std::byte* to, const std::byte* from);
 };
 
 inline Step step_along(const Loop<2>::Axis& axis) {
@@ -46,6 +47,10 @@ void print(Text& text, const Route& route);
 
 /// Sets `route` to the best for a normalised layout. More `uses` justify more planning.
 void choose(Route& route, const Layout& layout, Stores stores, int64_t uses = 1);
+
+/// The same for a Stage, but with a stand-in that spares a static program the kernels. See
+/// stage.cc.
+void choose_for_tile(Route& route, const Layout& layout, Stores stores);
 
 /// Runs a route that takes more than one call of its kernel.
 void run_in_pieces(const Route& route, std::byte* to, const std::byte* from);
@@ -68,7 +73,8 @@ inline void copy_run(std::byte* to, const std::byte* from, int64_t bytes, Stores
   move_kernels().copy(to, from, bytes, stores);
 }
 
-/// Fills on the calling thread.
+/// Copies or fills on the calling thread.
+void copy_here(const CopyPlan& plan, Stores stores);
 void fill_here(const FillPlan& plan, Stores stores);
 
 }  // namespace tenon::detail::cpu

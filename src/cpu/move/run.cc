@@ -2,7 +2,6 @@
 #include <string_view>
 
 #include "cpu/move/route.h"
-#include "cpu/move/transpose.h"
 #include "cpu/tiles.h"
 
 namespace tenon::detail::cpu {
@@ -10,7 +9,7 @@ namespace tenon::detail::cpu {
 using enum Layout::Operand;
 
 void run_in_pieces(const Route& route, std::byte* to, const std::byte* from) {
-  if (route.kind == Route::kListedTranspose) return run_listed_transpose(route, to, from);
+  if (route.kind == Route::kListedTranspose) return route.run_listed(route, to, from);
   const Step inner = route.grid.inner;
   if (inner.count <= route.block) {
     return for_each_point(route.rest, 0, [&](PerOperand<2> at) {

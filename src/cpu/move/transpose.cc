@@ -109,6 +109,7 @@ bool try_listed_transpose(Route& route, const Layout& layout) {
     return false;
   }
   route.kind = Route::kListedTranspose;
+  route.run_listed = run_listed_transpose;
   route.grid.inner = {rows.bytes / cell, cell, 0};
   route.grid.outer = {columns.bytes / cell, 0, cell};
   route.row_axes = rows.axes.rank;

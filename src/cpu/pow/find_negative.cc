@@ -24,11 +24,12 @@ bool has_negative(const ScanPlan& plan, Executor* executor) {
   if (dense && tasks == 1) return scan(from, count * element, element);
 
   std::atomic<bool> found = false;
-  const Tiles tiles(loop, dense ? count / tasks : tuning::kPowTile / element);
+  const Tiles tiles(loop, dense ? count / tasks : tuning::kElementwiseTile / element);
   Schedule{executor, tasks}.run(tiles.count(), 1, [&](Range some) {
-    Stage<tuning::kPowTile> stage(element);
+    Stage<tuning::kElementwiseTile> stage;
     tiles.for_each(some, [&](PerOperand<1> at, const Loop<1>& tile) {
-      if (scan(stage.read(from + at[0], tile), tile.count() * element, element)) found = true;
+      if (scan(stage.read(from + at[0], plan.element, tile), tile.count() * element, element))
+        found = true;
     });
   });
   return found;

@@ -24,7 +24,7 @@ class OperandKeeper {
   void keep(const FillPlan& plan) { keep_at(plan.to); }
   void keep(const CopyPlan& plan) { keep_at(plan.to, plan.from); }
   void keep(const ScanPlan& plan) { keep_at(plan.from); }
-  void keep(const PowPlan& plan) { keep_at(plan.out, plan.base.data, plan.exponent.data); }
+  void keep(const PowPlan& plan) { keep_at(plan.out, plan.base().data, plan.exponent().data); }
   void keep(const JoinPlan& plan) { keep(plan.whole, plan.parts); }
   void keep(const PadPlan& plan) { keep(plan.whole, plan.parts); }
   void keep(std::byte* out) { keep_at(out); }
@@ -85,6 +85,10 @@ constexpr Backend kTable = {
     .find_negative = kEntry<find_negative>,
     .crc32c = kEntry<crc32c>,
     .crc32c_into = kEntry<crc32c_into>,
+    .checksum = nullptr,
+    .shift = nullptr,
+    .ragged = nullptr,
+    .convert = nullptr,
 };
 
 }  // namespace

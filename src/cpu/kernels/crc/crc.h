@@ -19,6 +19,13 @@ uint32_t crc_by_table(uint32_t crc, const std::byte* from, size_t bytes);
 /// independently of vector width, so this is not a fixed table.
 CrcKernel best_crc_kernel(size_t isa);
 
+/// Also copies the bytes, of which there are tuning::kLeastStreamed or more, past the cache.
+using StreamingCrcKernel = uint32_t (*)(uint32_t crc, std::byte* to, const std::byte* from,
+                                        size_t bytes);
+
+/// For the instruction set in use. Null where there are no streaming stores, or no multiplier.
+StreamingCrcKernel best_streaming_crc_kernel();
+
 /// One per instruction set, and one for when none is chosen. Each finds its kernel on first use.
 extern constinit std::array<std::atomic<CrcKernel>, kNoIsa + 1> crc_kernels;
 

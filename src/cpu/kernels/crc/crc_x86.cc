@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "cpu/kernels/crc/crc.h"
+#include "cpu/kernels/short_run.h"
 #include "platform/cpu_features.h"
 #include "tenon/core/crc_polynomial.h"
 
@@ -50,6 +51,7 @@ TENON_CRC_INLINE std::array<uint64_t, 2> sum_of_lanes(__m128i v) {
 }
 
 namespace bits128 {
+TENON_CRC_INLINE uint32_t leave_clean(uint32_t crc) { return crc; }
 using Vector = __m128i;
 TENON_CRC_INLINE Vector load(const void* from) {
   return _mm_loadu_si128(static_cast<const Vector*>(from));
@@ -59,7 +61,11 @@ TENON_CRC_INLINE Vector first_word(uint32_t state) { return word_vector(state); 
 TENON_CRC_INLINE Vector fold(Vector v, Vector factors, Vector next) {
   return _mm_clmulepi64_si128(v, factors, 0x00) ^ (_mm_clmulepi64_si128(v, factors, 0x11) ^ next);
 }
-#include "cpu/kernels/crc/crc_fold-inl.h"  // NOLINT(readability-duplicate-include)
+TENON_CRC_INLINE void stream(Vector v, std::byte* to) {
+  _mm_stream_si128(reinterpret_cast<Vector*>(to), v);
+}
+#include "cpu/kernels/crc/crc_fold-inl.h"    // NOLINT(readability-duplicate-include)
+#include "cpu/kernels/crc/crc_stream-inl.h"  // NOLINT(readability-duplicate-include)
 uint32_t extend(uint32_t crc, const std::byte* from, size_t bytes) {
   return Hybrid<4, 3, 32>::extend(crc, from, bytes);
 }
@@ -96,7 +102,11 @@ TENON_CRC_INLINE Vector fold(Vector v, Vector factors, Vector next) {
   return _mm256_clmulepi64_epi128(v, factors, 0x00) ^
          (_mm256_clmulepi64_epi128(v, factors, 0x11) ^ next);
 }
-#include "cpu/kernels/crc/crc_fold-inl.h"  // NOLINT(readability-duplicate-include)
+TENON_CRC_INLINE void stream(Vector v, std::byte* to) {
+  _mm256_stream_si256(reinterpret_cast<Vector*>(to), v);
+}
+#include "cpu/kernels/crc/crc_fold-inl.h"    // NOLINT(readability-duplicate-include)
+#include "cpu/kernels/crc/crc_stream-inl.h"  // NOLINT(readability-duplicate-include)
 uint32_t extend(uint32_t crc, const std::byte* from, size_t bytes) {
   return leave_clean(Hybrid<3, 3, 32>::extend(crc, from, bytes));
 }
@@ -128,8 +138,12 @@ TENON_CRC_INLINE std::array<uint64_t, 2> sum_of_lanes(Vector v) {
 TENON_CRC_INLINE Vector map_bytes(Vector v, uint64_t matrix) {
   return _mm512_gf2p8affine_epi64_epi8(v, _mm512_set1_epi64(static_cast<int64_t>(matrix)), 0);
 }
+TENON_CRC_INLINE void stream(Vector v, std::byte* to) {
+  _mm512_stream_si512(reinterpret_cast<Vector*>(to), v);
+}
 #include "cpu/kernels/crc/crc_fold-inl.h"  // NOLINT(readability-duplicate-include)
 #include "cpu/kernels/crc/crc_map-inl.h"
+#include "cpu/kernels/crc/crc_stream-inl.h"  // NOLINT(readability-duplicate-include)
 
 // Intel's cores multiply twice as fast as AMD's, and map bytes half as fast.
 uint32_t extend_on_intel(uint32_t crc, const std::byte* from, size_t bytes) {
@@ -153,6 +167,13 @@ CrcKernel best_crc_kernel(size_t isa) {
   if (name == "sse4" || !cpu.wide_clmul) return bits128::extend;
   if (name == "avx2" || !cpu.gfni) return bits256::extend;
   return cpu.is_intel ? bits512::extend_on_intel : bits512::extend_on_others;
+}
+
+StreamingCrcKernel best_streaming_crc_kernel() {
+  const CrcKernel kernel = best_crc_kernel(chosen_isa.load(std::memory_order_relaxed));
+  if (kernel == crc_by_table || kernel == bits128::extend_without_clmul) return nullptr;
+  if (kernel == bits128::extend) return bits128::stream_and_extend;
+  return kernel == bits256::extend ? bits256::stream_and_extend : bits512::stream_and_extend;
 }
 
 }  // namespace tenon::detail::cpu

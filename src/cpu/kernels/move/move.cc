@@ -23,19 +23,7 @@ using namespace tuning;
 
 #if HWY_TARGET != HWY_SCALAR
 
-using Bytes = ScalableTag<uint8_t>;
-constexpr auto kVector = static_cast<int64_t>(MaxLanes(Bytes()));
-
-template <class D>
-HWY_INLINE Vec<D> load(D d, const std::byte* from) {
-  return BitCast(d, LoadU(Repartition<uint8_t, D>(), reinterpret_cast<const uint8_t*>(from)));
-}
-
-template <class V>
-HWY_INLINE void store(V v, std::byte* to) {
-  const Repartition<uint8_t, DFromV<V>> d;
-  StoreU(BitCast(d, v), d, reinterpret_cast<uint8_t*>(to));
-}
+#include "cpu/kernels/bytes-inl.h"
 
 /// Calls visit(T()) with the unsigned type of 1, 2, 4 or 8 bytes.
 template <class Visit>

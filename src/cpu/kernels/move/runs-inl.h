@@ -53,8 +53,7 @@ int64_t to_boundary(const std::byte* p) {
 void fill(std::byte* to, int64_t bytes, const Pattern& pattern, Stores stores) {
   if (bytes < kVector) return fill_by_pattern(to, bytes, pattern);
   const Bytes d;
-  const Repartition<uint64_t, Bytes> words;
-  const auto ends = BitCast(d, OddEven(Set(words, pattern[1]), Set(words, pattern[0])));
+  const auto ends = vector_of(d, pattern);
   store(ends, to);
   store(ends, to + bytes - kVector);
 

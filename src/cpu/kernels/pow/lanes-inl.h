@@ -32,7 +32,7 @@ HWY_INLINE void store_first(Vec<D> v, D d, T* to, size_t count) {
 }
 
 template <class T>
-T repeated_value(PowInput input) {
+T repeated_value(DenseInput input) {
   T value;
   std::memcpy(&value, &input.repeated, sizeof value);
   return value;
@@ -44,7 +44,7 @@ struct Source {
   using D = ScalableTag<T>;
 
   /// `room` is a vector's worth of space for a repeated value.
-  static HWY_INLINE Source of(PowInput input, T* room) {
+  static HWY_INLINE Source of(DenseInput input, T* room) {
     if (input.data != nullptr) return {static_cast<const T*>(input.data), ~size_t{0}};
     StoreU(Set(D(), repeated_value<T>(input)), D(), room);
     return {room, 0};

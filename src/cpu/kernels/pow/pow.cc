@@ -37,6 +37,7 @@ using math::Split;
 // Each of these needs those before it.
 // clang-format off
 #include "cpu/kernels/leave_clean-inl.h"
+#include "cpu/kernels/halves-inl.h"
 #include "cpu/kernels/pow/lanes-inl.h"
 #include "cpu/kernels/pow/pow_lookup-inl.h"
 #include "math/pow-inl.h"

@@ -4,27 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "cpu/kernels/dense.h"
 #include "cpu/kernels/isa.h"
-#include "cpu/kernels/move/grid.h"
 #include "tenon/core/dtype.h"
 
 namespace tenon::detail::cpu {
 
-/// Dense elements; or null, and the bits of one value for them all, which for a 16-bit float dtype
-/// is a float32.
-struct PowInput {
-  const void* data;
-  uint64_t repeated;
-};
-
-/// One or more dense elements. They may be those of either input.
-struct PowOutput {
-  void* data;
-  size_t count;
-  Stores stores = Stores::kInL1;  // A hint, taken by the kernels that memory holds back.
-};
-
-using PowKernel = void (*)(const PowOutput& out, PowInput base, PowInput exponent);
+/// For a 16-bit float dtype, a repeated input is a float32.
+using PowKernel = void (*)(const DenseOutput& out, DenseInput base, DenseInput exponent);
 
 struct PowKernels {
   // Wrapping arithmetic is the same for signed integers, whose exponents are not negative.

@@ -171,7 +171,7 @@ class Undecided {
  public:
   static constexpr size_t kCapacity = tuning::kMostUndecided;
 
-  Undecided(uint16_t* out, PowInput exponent) : out_(out), exponent_(exponent) {}
+  Undecided(uint16_t* out, DenseInput exponent) : out_(out), exponent_(exponent) {}
 
   size_t size() const { return size_; }
 
@@ -188,14 +188,14 @@ class Undecided {
   HWY_NOINLINE void flush() {
     if (size_ == 0) return;
     pow_half_exactly<Half>({bases_, size_}, {bases_, 0},
-                           exponent_.data != nullptr ? PowInput{exponents_, 0} : exponent_);
+                           exponent_.data != nullptr ? DenseInput{exponents_, 0} : exponent_);
     for (size_t k = 0; k < size_; ++k) std::memcpy(out_ + indices_[k], &bases_[k], 2);
     size_ = 0;
   }
 
  private:
   uint16_t* out_;
-  PowInput exponent_;
+  DenseInput exponent_;
   size_t size_ = 0;
   size_t indices_[2 * kCapacity];
   uint16_t bases_[2 * kCapacity];
@@ -203,7 +203,7 @@ class Undecided {
 };
 
 template <class Half>
-HWY_NOINLINE void pow_half_by_estimate(uint16_t* out, const uint16_t* x, PowInput exponent,
+HWY_NOINLINE void pow_half_by_estimate(uint16_t* out, const uint16_t* x, DenseInput exponent,
                                        size_t count) {
   const ScalableTag<uint16_t> d;
   const auto* const y = static_cast<const uint16_t*>(exponent.data);
@@ -236,7 +236,7 @@ HWY_NOINLINE void pow_half_by_estimate(uint16_t* out, const uint16_t* x, PowInpu
     }
     if (done < end) {
       pow_half_exactly<Half>({out + done, end - done}, {x + done, 0},
-                             y != nullptr ? PowInput{y + done, 0} : exponent);
+                             y != nullptr ? DenseInput{y + done, 0} : exponent);
     }
     done = end;
   }
@@ -244,7 +244,7 @@ HWY_NOINLINE void pow_half_by_estimate(uint16_t* out, const uint16_t* x, PowInpu
 }
 
 template <class Half>
-void pow_half(const PowOutput& to, PowInput base, PowInput exponent) {
+void pow_half(const DenseOutput& to, DenseInput base, DenseInput exponent) {
   auto* const out = static_cast<uint16_t*>(to.data);
   const auto* const x = static_cast<const uint16_t*>(base.data);
   const auto take = [&]<Shortcut kShortcut>()

@@ -187,7 +187,7 @@ HWY_NOINLINE void pow_block(T* out, Source<T> x, Source<T> y, size_t count) {
 }
 
 template <class T>
-void pow_float(const PowOutput& to, PowInput base, PowInput exponent) {
+void pow_float(const DenseOutput& to, DenseInput base, DenseInput exponent) {
   const size_t count = to.count;
   const ScalableTag<T> d;
   constexpr size_t kStep = MaxLanes(d);

@@ -1,4 +1,4 @@
-// Conversions of the 16-bit floats, and their exact pow, which is that of float32.
+// The exact pow of the 16-bit floats, which is that of float32.
 // NOLINTBEGIN(misc-definitions-in-headers)
 
 using Floats = ScalableTag<float>;
@@ -8,17 +8,10 @@ constexpr size_t kHalfBlock = 2 * kBlock;
 
 // Besides the conversions of one vector, each format has two for a pair. Those may order the lanes
 // as they like, as long as they agree, and may round a tie either way.
-struct Float16 {
+struct Float16 : Float16Lanes {
   static constexpr uint16_t kInfinity = 0x7c00;
   static constexpr uint16_t kLeastNormalFloat = 1;
 
-  using D = Rebind<hwy::float16_t, Floats>;
-  static HWY_INLINE Vec<Floats> widen(Vec<Halves> v) {
-    return PromoteTo(Floats(), BitCast(D(), v));
-  }
-  static HWY_INLINE Vec<Halves> narrow(Vec<Floats> v) {
-    return BitCast(Halves(), DemoteTo(D(), v));
-  }
   static HWY_INLINE void load_pair(const uint16_t* from, Vec<Floats>& a, Vec<Floats>& b) {
     a = widen(LoadU(Halves(), from));
     b = widen(LoadU(Halves(), from + Lanes(Halves())));
@@ -29,20 +22,11 @@ struct Float16 {
   }
 };
 
-// By hand, because Highway 1.0 truncates.
-struct BFloat16 {
+struct BFloat16 : BFloat16Lanes {
   static constexpr uint16_t kInfinity = 0x7f80;
   static constexpr uint16_t kLeastNormalFloat = 0x80;
 
   using D = RebindToUnsigned<Floats>;
-  static HWY_INLINE Vec<Floats> widen(Vec<Halves> v) {
-    return BitCast(Floats(), ShiftLeft<16>(PromoteTo(D(), v)));
-  }
-  static HWY_INLINE Vec<Halves> narrow(Vec<Floats> v) {
-    const auto bits = BitCast(D(), v);
-    const auto rounded = bits + Set(D(), 0x7fff) + (ShiftRight<16>(bits) & Set(D(), 1));
-    return TruncateTo(Halves(), ShiftRight<16>(rounded));
-  }
   // The even lanes and the odd ones, which needs no shuffle.
   static HWY_INLINE void load_pair(const uint16_t* from, Vec<Floats>& a, Vec<Floats>& b) {
     const auto both = BitCast(D(), LoadU(ScalableTag<uint16_t>(), from));
@@ -59,7 +43,7 @@ struct BFloat16 {
 };
 
 template <class Half>
-HWY_INLINE PowInput widen(PowInput input, size_t start, size_t count, float* room) {
+HWY_INLINE DenseInput widen(DenseInput input, size_t start, size_t count, float* room) {
   if (input.data == nullptr) return input;
   const Floats d;
   const uint16_t* const from = static_cast<const uint16_t*>(input.data) + start;
@@ -88,7 +72,7 @@ HWY_NOINLINE void pow_half_shortcut(uint16_t* out, const uint16_t* x, size_t cou
 }
 
 template <class Half>
-HWY_NOINLINE void pow_half_exactly(const PowOutput& to, PowInput base, PowInput exponent) {
+HWY_NOINLINE void pow_half_exactly(const DenseOutput& to, DenseInput base, DenseInput exponent) {
   const size_t count = to.count;
   const Floats d;
   HWY_ALIGN float x[kHalfBlock];

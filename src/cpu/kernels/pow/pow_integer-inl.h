@@ -39,7 +39,7 @@ HWY_INLINE void integer_power(D d, Vec<D> (&x)[kCount], const Vec<D> (&y)[kCount
 }
 
 template <class T>
-void pow_integer(const PowOutput& to, PowInput base, PowInput exponent) {
+void pow_integer(const DenseOutput& to, DenseInput base, DenseInput exponent) {
   const size_t count = to.count;
   using D = ScalableTag<T>;
   const D d;

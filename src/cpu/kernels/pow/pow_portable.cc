@@ -15,7 +15,7 @@ using math::portable::Lanes;
 using math::portable::Tag;
 
 template <class Working, class Stored>
-Working read(PowInput input, size_t i) {
+Working read(DenseInput input, size_t i) {
   if (input.data == nullptr) {
     Working value;
     std::memcpy(&value, &input.repeated, sizeof value);
@@ -28,12 +28,12 @@ Working read(PowInput input, size_t i) {
 }
 
 template <class Stored>
-void write(const PowOutput& out, size_t i, Stored result) {
+void write(const DenseOutput& out, size_t i, Stored result) {
   std::memcpy(static_cast<std::byte*>(out.data) + i * sizeof result, &result, sizeof result);
 }
 
 template <class T>
-void pow_integers(const PowOutput& out, PowInput base, PowInput exponent) {
+void pow_integers(const DenseOutput& out, DenseInput base, DenseInput exponent) {
   for (size_t i = 0; i < out.count; ++i) {
     write(out, i, math::integer_power(read<T, T>(base, i), read<T, T>(exponent, i)));
   }
@@ -47,11 +47,11 @@ template <class T>
 }
 
 template <class Stored, class Working = Stored>
-void pow_floats(const PowOutput& out, PowInput base, PowInput exponent) {
+void pow_floats(const DenseOutput& out, DenseInput base, DenseInput exponent) {
   constexpr size_t kLanes = Lanes<Working>::kCount;
   for (size_t first = 0; first < out.count; first += kLanes) {
     const size_t count = std::min(kLanes, out.count - first);
-    const auto load = [&](PowInput input) {
+    const auto load = [&](DenseInput input) {
       std::array<Working, kLanes> values = {};
       for (size_t i = 0; i < count; ++i) values[i] = read<Working, Stored>(input, first + i);
       std::fill(values.begin() + count, values.end(), values[0]);

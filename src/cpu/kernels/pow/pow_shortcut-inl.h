@@ -20,7 +20,7 @@ HWY_INLINE V shortcut(D d, V x) {
 
 /// Calls take.operator()<Shortcut>() if the exponent is one value that has a shortcut.
 template <class T, class Take>
-HWY_INLINE bool try_shortcut(PowInput exponent, Take take) {
+HWY_INLINE bool try_shortcut(DenseInput exponent, Take take) {
   if (exponent.data != nullptr) return false;
   const T y = repeated_value<T>(exponent);
   // clang-format off

@@ -10,8 +10,8 @@
 namespace tenon::detail {
 
 /// Sets `bits` to those of one element. Floats are rounded once, to nearest even.
-Status convert(const char* op, const char* argument, const Scalar& value, DType dtype,
-               Pattern& bits);
+Status to_element(const char* op, const char* argument, const Scalar& value, DType dtype,
+                  Pattern& bits);
 
 /// Sets `pattern` to one element, repeated. For strings it only checks that `value` is one.
 inline Status to_pattern(const char* op, const char* argument, const Scalar& value, DType dtype,
@@ -19,7 +19,7 @@ inline Status to_pattern(const char* op, const char* argument, const Scalar& val
   if (value.dtype() == dtype) {
     pattern = {value.raw<uint64_t>(0), value.raw<uint64_t>(1)};
   } else {
-    TENON_TRY(convert(op, argument, value, dtype, pattern));
+    TENON_TRY(to_element(op, argument, value, dtype, pattern));
   }
   pattern = repeat(pattern, size_of(dtype));
   return {};

@@ -1,0 +1,24 @@
+// The operands of a kernel that works element by element. They may be at any address.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "cpu/kernels/move/grid.h"
+
+namespace tenon::detail::cpu {
+
+/// Dense elements; or null, and the bits of one value for them all.
+struct DenseInput {
+  const void* data;
+  uint64_t repeated;
+};
+
+/// One or more dense elements. They may be those of an input.
+struct DenseOutput {
+  void* data;
+  size_t count;
+  Stores stores = Stores::kInL1;  // A hint, taken by the kernels that memory holds back.
+};
+
+}  // namespace tenon::detail::cpu

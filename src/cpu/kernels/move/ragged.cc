@@ -1,0 +1,109 @@
+#include "cpu/kernels/move/ragged.h"
+
+#include <algorithm>
+#include <array>
+
+#include "cpu/kernels/targets.h"
+#include "cpu/tuning.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/kernels/move/ragged.cc"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace tenon::detail::cpu::HWY_NAMESPACE {
+namespace {
+
+#if HWY_TARGET == HWY_SCALAR
+
+constexpr RaggedKernels kKernels = {};
+
+#else
+
+using namespace hwy::HWY_NAMESPACE;
+using tuning::kShortRaggedRow;
+
+#include "cpu/kernels/bytes-inl.h"
+#include "cpu/kernels/leave_clean-inl.h"
+
+/// Zeros and then ones. A row's worth of it says which of the row's bytes are past a cut.
+constexpr auto kStep = [] {
+  std::array<std::byte, 2 * kShortRaggedRow> step = {};
+  std::fill(step.begin() + kShortRaggedRow, step.end(), std::byte{0xff});
+  return step;
+}();
+
+/// Blends the padding with a whole row's worth of values, most of them the neighbouring rows'.
+template <bool kIsMask, bool kPadsStart, class D>
+int64_t blend_rows(D d, const RaggedRows batch, Range rows) {
+  constexpr auto kWidth = static_cast<int64_t>(MaxLanes(D()));
+  const Vec<D> padding = vector_of(d, batch.padding);
+  const Vec<D> one = vector_of(d, batch.one);
+  int64_t end = batch.offsets[rows.begin] * batch.cell;
+  for (int64_t row = rows.begin; row < rows.end; ++row) {
+    const int64_t begin = std::exchange(end, batch.offsets[row + 1] * batch.cell);
+    const int64_t first = kPadsStart ? end - batch.row_bytes : begin;
+    if (!kIsMask && (kPadsStart ? first < 0 : first + batch.row_bytes > batch.values_bytes))
+      return row;
+    const int64_t cut = kPadsStart ? batch.row_bytes - (end - begin) : end - begin;
+    const std::byte* const past_cut = kStep.data() + kShortRaggedRow - cut;
+    std::byte* const to = batch.padded + row * batch.pitch;
+    const auto blend = [&](int64_t i) HWY_ATTR {
+      const Vec<D> values = kIsMask ? one : load(d, batch.values + first + i);
+      const auto is_past = MaskFromVec(load(d, past_cut + i));
+      store(
+          kPadsStart ? IfThenElse(is_past, values, padding) : IfThenElse(is_past, padding, values),
+          to + i);
+    };
+    for (int64_t i = 0; i < batch.row_bytes - kWidth; i += kWidth) blend(i);
+    blend(batch.row_bytes - kWidth);
+  }
+  return rows.end;
+}
+
+template <bool kIsMask>
+int64_t blend(const RaggedRows& batch, Range rows) {
+  const auto with = [&](auto d) HWY_ATTR {
+    return batch.pads_start ? blend_rows<kIsMask, true>(d, batch, rows)
+                            : blend_rows<kIsMask, false>(d, batch, rows);
+  };
+  return batch.row_bytes < kVector ? with(Full128<uint8_t>()) : with(Bytes());
+}
+
+/// Copies whole cache lines' worth, and leaves the excess for later rows to overwrite.
+int64_t unpad(const RaggedRows& rows_of, Range rows) {
+  const RaggedRows batch = rows_of;  // Local copy: byte stores may alias it and force reloads.
+  const int64_t last_start = batch.offsets[rows.end] * batch.cell - kCacheLine;
+  const int64_t last_row = rows.end - 1 - (kCacheLine - 1) / batch.row_bytes - 1;
+  int64_t end = batch.offsets[rows.begin] * batch.cell;
+  int64_t row = rows.begin;
+  for (; row <= last_row; ++row) {
+    const int64_t begin = std::exchange(end, batch.offsets[row + 1] * batch.cell);
+    if (end > last_start) break;
+    const int64_t bytes = end - begin;
+    const std::byte* const from =
+        batch.padded + row * batch.pitch + (batch.pads_start ? batch.row_bytes - bytes : 0);
+    int64_t i = 0;
+    do {
+      for (int64_t k = 0; k < kCacheLine; k += kVector)
+        store(load(Bytes(), from + i + k), batch.values + begin + i + k);
+      i += kCacheLine;
+    } while (i < bytes);
+  }
+  return row;
+}
+
+constexpr RaggedKernels kKernels{kClean<blend<false>>, kClean<unpad>, kClean<blend<true>>};
+
+#endif
+
+}  // namespace
+}  // namespace tenon::detail::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace tenon::detail::cpu {
+constexpr PerIsa<const RaggedKernels*> kRaggedKernels = TENON_PER_ISA(kKernels);
+}
+#endif

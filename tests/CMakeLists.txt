@@ -33,14 +33,14 @@ add_subdirectory(packaging)
 
 # The loops over data are all here, so the tests themselves can do without the optimiser.
 add_library(tenon_test_support STATIC
-  support/pow_samples.cc support/reference.cc support/workspace.cc)
+  support/pow_samples.cc support/reference.cc support/reference_convert.cc support/workspace.cc)
 tenon_test_options(tenon_test_support)
 target_compile_options(tenon_test_support PRIVATE -O1)
 
 tenon_test_program(tenon_tests
-  batches_test.cc core_test.cc crc32c_test.cc fill_test.cc host_test.cc infer_test.cc
+  batches_test.cc checksums_test.cc convert_test.cc core_test.cc crc32c_test.cc fill_test.cc host_test.cc infer_test.cc
   layouts_test.cc lifetime_test.cc overlap_test.cc pack_test.cc pow_accuracy_test.cc pow_test.cc properties_test.cc
-  isa_test.cc refusals_test.cc runtime_test.cc view_test.cc support/suite.cc)
+  isa_test.cc ragged_test.cc refusals_test.cc runtime_test.cc shift_test.cc view_test.cc support/suite.cc)
 target_link_libraries(tenon_tests PRIVATE tenon_test_support tenon_cuda_backends Threads::Threads)
 target_compile_options(tenon_tests PRIVATE -O0)
 target_precompile_headers(tenon_tests PRIVATE support/suite.h)

@@ -39,6 +39,35 @@ TEST(Allocation, IntoCallsMakeNone) {
   }
 }
 
+TEST(Allocation, ConversionsRaggedBatchesChecksummedCopiesAndShiftsMakeNone) {
+  ThreadPool pool(3);
+  Tensor bytes = *full({1000, 1100}, 3, DType::kUInt8);
+  Tensor floats = *full({1100, 1000}, 0, DType::kFloat32);
+  Tensor crcs = *full(500, 0, kUInt32);
+  std::vector<int32_t> offsets(1001);
+  std::vector<MutableView> outs;
+  std::vector<View> inputs;
+  for (int i = 0; i < 500; ++i) {
+    outs.push_back(*bytes.select(0, i * 7 % 500 * 2));
+    inputs.emplace_back(*bytes.select(0, i * 11 % 500 * 2 + 1));
+  }
+  for (size_t i = 0; i < offsets.size(); ++i) offsets[i] = static_cast<int32_t>(i * 700);
+  const MutableView values = *floats.reshape(1'100'000);
+  Tensor padded = *full({1000, 1100}, 0, DType::kFloat32);
+  for (const Context& context : {Context(), Context{.executor = &pool}}) {
+    const HeapUse use = use_of([&]() -> Status {
+      TENON_TRY(convert_into(floats, *bytes.permute({1, 0}), 2, 1, context));
+      TENON_TRY(pad_ragged_into(padded, values, view(offsets), 0, Side::kStart, context));
+      TENON_TRY(unpad_ragged_into(values, padded, view(offsets), Side::kStart, context));
+      TENON_TRY(ragged_mask_into(bytes, view(offsets), Side::kEnd, context));
+      TENON_TRY(crc32c_each_into(crcs, inputs, context));
+      TENON_TRY(copy_with_crc32c(outs, inputs, crcs, context));
+      return copy_into(*floats.slice(1, 2, 1000, 2), *floats.slice(1, 0, 998, 2), context);
+    });
+    EXPECT_EQ(use.requests, 0);
+  }
+}
+
 TEST(Allocation, ManyInputsAndFloatPowMakeNone) {
   Tensor batch = *full({5000, 4}, 1.5, kFloat16);
   Tensor other = *full({4, 5000}, 1.5, kFloat16);

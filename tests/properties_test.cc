@@ -98,10 +98,11 @@ TEST_P(Properties, PackPadded) {
       }
       input = memory().any_input(sizes, dtype);
     }
-    ASSERT_TRUE(pads(memory().any_output(with_axis(room, 0, inputs.size()), dtype), inputs));
+    const Side side = random.pick({Side::kEnd, Side::kStart});
+    ASSERT_TRUE(pads(memory().any_output(with_axis(room, 0, inputs.size()), dtype), inputs, side));
     const Shape tight = with_axis(largest, 0, inputs.size());
-    ASSERT_TRUE(gives(pack_padded(inputs, zero_bits(dtype), context), dtype, tight,
-                      reference::pad(tight, inputs, Bytes(size_of(dtype)))));
+    ASSERT_TRUE(gives(pack_padded(inputs, zero_bits(dtype), side, context), dtype, tight,
+                      reference::pad(tight, inputs, Bytes(size_of(dtype)), side)));
     memory().clear();
   }
 }
@@ -133,11 +134,29 @@ TEST_P(Properties, Pow) {
 
 // ---- The overlap check, against every pair of elements ----
 
-/// Whether a copy would write a byte twice, or write one that it reads, unless it is all in place.
+/// Whether the two have the same strides, of which each spans all the smaller ones.
+bool is_shift(const View& out, const View& input) {
+  std::vector<std::pair<int64_t, int64_t>> axes;
+  for (size_t axis = 0; axis < out.strides().size(); ++axis) {
+    if (out.shape().dims()[axis] == 1) continue;
+    if (out.strides()[axis] != input.strides()[axis]) return false;
+    axes.emplace_back(std::abs(out.strides()[axis]), out.shape().dims()[axis]);
+  }
+  std::sort(axes.begin(), axes.end());
+  int64_t span = 1;
+  for (const auto& [stride, size] : axes) {
+    if (stride < span) return false;
+    span += stride * (size - 1);
+  }
+  return true;
+}
+
+/// Whether a copy would write a byte twice, or write one that it reads, unless it is all in place
+/// or a shift.
 bool clashes(const View& out, const View& input) {
   const std::vector written = addresses(out);
   std::vector taken = addresses(input);
-  if (taken == written) taken.clear();
+  if (taken == written || is_shift(out, input)) taken.clear();
   const size_t size = size_of(out.dtype());
   for (const std::byte* element : written) {
     const auto meets = [&](auto* other) {

@@ -77,6 +77,7 @@ TEST_P(Refusals, OfABroadcastOutput) {
 TEST_P(Refusals, OfAnOutputThatOverlapsAnInput) {
   const MutableView arena = memory().dense(32, kUInt32);
   for (const Call& call : calls(2, 3)) {
+    if (call.name == "copy") continue;  // For which that is a shift.
     // One of the two starts an element after the other, and so inside it.
     const int64_t shift = call.input.numel() > 1 ? 1 : 0;
     const MutableView out = *arena.slice(0, shift, shift + call.out.numel()).reshape(call.out);
@@ -85,6 +86,7 @@ TEST_P(Refusals, OfAnOutputThatOverlapsAnInput) {
     EXPECT_TRUE(refuses(call.run(out, input, context), {call.name, "overlap"}));
   }
   const MutableView square = *arena.slice(0, 0, 9).reshape({3, 3});
+  EXPECT_TRUE(refuses(copy_into(square, *square.permute({1, 0}), context), {"copy", "overlap"}));
   EXPECT_TRUE(refuses(pow_into(square, square, *square.select(0, 0), context),
                       {"pow", "overlap", "exponent"}));
   EXPECT_TRUE(

@@ -217,5 +217,44 @@ TEST(View, OfBytesTakesABracedSpan) {
   EXPECT_TRUE(fails(view_bytes({bytes, 7}, kInt16, 4), {"view_bytes", "8", "7"}));
 }
 
+TEST(View, TakesUntypedMemoryWithADType) {
+  std::array<uint16_t, 6> halves = {};
+  void* const data = halves.data();
+  const MutableView matrix = view(data, DType::kFloat16, {2, 3});
+  EXPECT_EQ(matrix, *view(data, DType::kFloat16, {2, 3}, {3, 1}));
+  EXPECT_EQ(view(data, DType::kFloat16, {}, {})->shape(), Shape());
+  const Device gpu{Device::kCuda, 1};
+  EXPECT_EQ(view(static_cast<const void*>(data), DType::kFloat16, 6, gpu).device(), gpu);
+
+  const auto* const bytes = static_cast<const std::byte*>(data);
+  const Result<View> read = view_bytes({bytes, 12}, DType::kFloat16, {2, 3});
+  const Result<MutableView> written =
+      view_bytes({static_cast<char*>(data), 12}, DType::kFloat16, {2, 3});
+  EXPECT_EQ(*read, matrix);
+  EXPECT_EQ(*written, matrix);
+  EXPECT_TRUE(fails(view_bytes({bytes, 11}, DType::kFloat16, {2, 3}), {"view_bytes", "12", "11"}));
+}
+
+TEST(View, TakesTheCompilersFloat16) {
+#if defined(__FLT16_MANT_DIG__) && (defined(__clang__) || __GNUC__ >= 13 || defined(__x86_64__))
+  std::array<_Float16, 2> halves = {};
+  ASSERT_TRUE(succeeds(fill(view(halves), 1.5)));
+  EXPECT_EQ(gather(view(halves)), bytes_of<uint16_t>({0x3e00, 0x3e00}));
+#else
+  GTEST_SKIP() << "this compiler has no _Float16";
+#endif
+}
+
+TEST(View, SqueezesAndCountsItsBytes) {
+  const std::vector<int16_t> numbers(6);
+  const View tall = *view(numbers, {3, 1, 2});
+  EXPECT_EQ(*tall.squeeze(-2), *view(numbers, {3, 2}));
+  EXPECT_TRUE(fails(tall.squeeze(0), {"squeeze", "axis 0", "[3, 1, 2]"}));
+  EXPECT_TRUE(fails(tall.squeeze(3), {"squeeze", "axis 3"}));
+  EXPECT_EQ(tall.size_bytes(), 12U);
+  EXPECT_EQ(tall.select(2, 0)->size_bytes(), 6U);
+  EXPECT_EQ(view(numbers.data(), -1).size_bytes(), 0U);
+}
+
 }  // namespace
 }  // namespace tenon::test

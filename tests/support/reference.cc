@@ -141,12 +141,17 @@ std::vector<Bytes> cut(std::span<const MutableView> outs, const View& input, int
   return parts;
 }
 
-Bytes pad(const Shape& shape, std::span<const View> inputs, const Bytes& padding) {
+Bytes pad(const Shape& shape, std::span<const View> inputs, const Bytes& padding, Side side) {
   Bytes whole = repeat(padding, shape.numel());
   if (whole.empty()) return whole;
   const View batch(whole.data(), inputs[0].dtype(), shape, Device());
   for (size_t i = 0; i < inputs.size(); ++i) {
-    std::byte* const first = &whole[i * (whole.size() / inputs.size())];
+    if (inputs[i].shape().numel() == 0) continue;
+    const size_t place = whole.size() / inputs.size();
+    std::byte* first = &whole[i * place];
+    if (side == Side::kStart && shape.rank() > 1) {
+      first += static_cast<int64_t>(place) / shape[1] * (shape[1] - inputs[i].shape()[0]);
+    }
     scatter(first, *view(first, batch.dtype(), inputs[i].shape(), batch.strides().subspan(1)),
             gather(inputs[i]));
   }

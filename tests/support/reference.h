@@ -10,6 +10,7 @@
 
 #include "tenon/core/scalar.h"
 #include "tenon/core/view.h"
+#include "tenon/ops/pack.h"
 
 namespace tenon::test {
 
@@ -64,6 +65,10 @@ inline Scalar zero_bits(DType dtype) {
   return Scalar::load(dtype, std::array<uint64_t, 2>{}.data());
 }
 
+constexpr bool is_convertible(DType dtype) {
+  return dtype != DType::kComplex64 && dtype != DType::kComplex128 && dtype != DType::kString;
+}
+
 inline Sizes sizes_of(const Shape& shape) { return {shape.dims().begin(), shape.dims().end()}; }
 
 /// Each element's address, in row-major order.
@@ -87,7 +92,15 @@ Bytes join(std::span<const View> inputs, int axis);
 /// Unpack or split. `axis` is not negative.
 std::vector<Bytes> cut(std::span<const MutableView> outs, const View& input, int axis);
 
-Bytes pad(const Shape& shape, std::span<const View> inputs, const Bytes& padding);
+Bytes pad(const Shape& shape, std::span<const View> inputs, const Bytes& padding,
+          Side side = Side::kEnd);
+
+/// Rounds each element once.
+Bytes convert(DType to, DType from, const Bytes& values);
+
+/// Takes a scale and a shift, of the arithmetic dtype, for each element.
+Bytes convert(DType to, DType from, const Bytes& values, const Bytes& scales, const Bytes& shifts);
+
 Bytes integer_pow(DType dtype, const Bytes& bases, const Bytes& exponents);
 
 }  // namespace reference

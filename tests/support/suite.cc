@@ -108,10 +108,13 @@ int from_front(int axis, const View& whole) {
   INSTANTIATE_TEST_SUITE_P(prefix, suite, testing::ValuesIn(targets), \
                            testing::PrintToStringParamName())
 
+TENON_RUN_ON(, Convert, all_targets());
 TENON_RUN_ON(, Crc32c, all_targets());
 TENON_RUN_ON(, Fill, all_targets());
 TENON_RUN_ON(, Pack, all_targets());
 TENON_RUN_ON(, Pow, all_targets());
+TENON_RUN_ON(, Ragged, all_targets());
+TENON_RUN_ON(, Shift, all_targets());
 TENON_RUN_ON(, Refusals, all_targets());
 TENON_RUN_ON(, OpTable, all_targets());
 TENON_RUN_ON(, Properties, all_targets());
@@ -305,12 +308,14 @@ AssertionResult OperatorTest::concats_and_splits(const MutableView& whole,
   return splits(parts, whole, axis);
 }
 
-AssertionResult OperatorTest::pads(const MutableView& out, const std::vector<View>& inputs) {
+AssertionResult OperatorTest::pads(const MutableView& out, const std::vector<View>& inputs,
+                                   Side side) {
   Bytes padding = random_bytes({}, out.dtype());
   if (out.dtype() == DType::kBool) padding[0] &= std::byte{1};
-  memory().expect(out, reference::pad(out.shape(), inputs, padding));
+  memory().expect(out, reference::pad(out.shape(), inputs, padding, side));
   const Scalar value = Scalar::load(out.dtype(), padding.data());
-  return with_layouts(matches_model(pack_padded_into(out, inputs, value, context)), {out}, inputs);
+  return with_layouts(matches_model(pack_padded_into(out, inputs, value, side, context)), {out},
+                      inputs);
 }
 
 AssertionResult OperatorTest::raises(const MutableView& out, const View& base,

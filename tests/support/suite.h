@@ -69,6 +69,9 @@ class OperatorTest : public testing::TestWithParam<Target> {
   /// The elements of a result on the context's device.
   Bytes download(const View& tensor);
 
+  Bytes random_bytes(const Shape& shape, DType dtype);
+
+  AssertionResult matches_model(const Status& status);
   AssertionResult refuses(const Outcome& outcome, Words words, Code code = Code::kInvalidArgument);
   AssertionResult writes(const Status& status, const View& out, const Bytes& values);
   AssertionResult gives(const Result<Tensor>& result, DType dtype, const Shape& shape,
@@ -88,7 +91,8 @@ class OperatorTest : public testing::TestWithParam<Target> {
   AssertionResult concats(const MutableView& out, const std::vector<View>& inputs, int axis);
   AssertionResult unpacks(const std::vector<MutableView>& outs, const View& input, int axis);
   AssertionResult splits(const std::vector<MutableView>& outs, const View& input, int axis);
-  AssertionResult pads(const MutableView& out, const std::vector<View>& inputs);
+  AssertionResult pads(const MutableView& out, const std::vector<View>& inputs,
+                       Side side = Side::kEnd);
   AssertionResult raises(const MutableView& out, const View& base, const View& exponent);
 
   /// The same with samples written to the operands first.
@@ -105,18 +109,18 @@ class OperatorTest : public testing::TestWithParam<Target> {
   Random random{seed()};
 
  private:
-  AssertionResult matches_model(const Status& status);
-  Bytes random_bytes(const Shape& shape, DType dtype);
-
   IsaScope isa_;
   std::optional<Workspace> memory_;
 };
 
 // On every backend.
+using Convert = OperatorTest;
 using Crc32c = OperatorTest;
 using Fill = OperatorTest;
 using Pack = OperatorTest;
 using Pow = OperatorTest;
+using Ragged = OperatorTest;
+using Shift = OperatorTest;
 using Refusals = OperatorTest;
 using OpTable = OperatorTest;
 using Properties = OperatorTest;

@@ -2,7 +2,7 @@ option(TENON_BENCH_PEERS "Compare with optional peers. Off gives a binary that r
 
 # No time is measured in these, and they compile faster without full optimisation.
 set(untimed agreement.cc case.cc contest.cc main.cc options.cc report.cc workload.cc
-  cases/corners.cc cases/sweep.cc cases/targets.cc)
+  cases/corners.cc cases/jobs.cc cases/sweep.cc cases/targets.cc)
 set_property(SOURCE ${untimed} PROPERTY COMPILE_OPTIONS -O1)
 
 add_executable(tenon_bench ${untimed} peers/flat_pow.cc peers/glibc.cc peers/peer.cc peers/tenon.cc)
@@ -13,10 +13,10 @@ target_link_libraries(tenon_bench PRIVATE tenon::tenon benchmark::benchmark)
 # Adds peers/${adapter}.cc to tenon_bench if HEADER and LIBRARIES are found and UNLESS is false.
 # The adapter is a target of its own, so that a peer's include directory and OPTIONS reach no other.
 function(tenon_peer name adapter)
-  cmake_parse_arguments(PARSE_ARGV 2 peer "" "HEADER;UNLESS" "LIBRARIES;OPTIONS")
+  cmake_parse_arguments(PARSE_ARGV 2 peer "" "HEADER;UNLESS" "FOLDERS;LIBRARIES;OPTIONS")
   set(libraries "")
   if(peer_HEADER)
-    find_path(TENON_${adapter}_INCLUDE_DIR ${peer_HEADER})
+    find_path(TENON_${adapter}_INCLUDE_DIR ${peer_HEADER} PATH_SUFFIXES ${peer_FOLDERS})
   endif()
   foreach(library IN LISTS peer_LIBRARIES)
     find_library(TENON_${library}_LIBRARY ${library})
@@ -51,6 +51,9 @@ set(TENON_eigen_INCLUDE_DIR ${TENON_EIGEN_INCLUDE_DIR})
 tenon_peer(libmvec libmvec LIBRARIES mvec UNLESS ${not_x86})
 tenon_peer(SLEEF sleef HEADER sleef.h LIBRARIES sleef UNLESS ${not_x86})
 tenon_peer(Eigen eigen UNLESS ${CMAKE_CROSSCOMPILING} OPTIONS -O3 -march=native)
+tenon_peer("plain loops" loops UNLESS ${CMAKE_CROSSCOMPILING} OPTIONS -O3 -march=native)
+tenon_peer(OpenCV opencv HEADER opencv2/dnn.hpp FOLDERS opencv5 opencv4
+  LIBRARIES opencv_dnn opencv_core)
 tenon_peer(ISA-L isal HEADER isa-l.h LIBRARIES isal)
 tenon_peer(google/crc32c google_crc32c HEADER crc32c/crc32c.h LIBRARIES crc32c)
 tenon_peer(aws-checksums aws_checksums HEADER aws/checksums/checksums.h

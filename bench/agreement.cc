@@ -11,6 +11,10 @@ namespace {
 std::span<const std::byte> result_of(const Call& call, const Workload& workload) {
   const std::span<std::byte> memory = workload.output_memory();
   std::memset(memory.data(), 0xa5, memory.size());
+  if (workload.call().op == Operator::kShift) {
+    std::memcpy(workload.outputs()[0].data, workload.inputs()[0].data,
+                workload.inputs()[0].bytes());
+  }
   call.deliver();
   return memory;
 }
@@ -36,7 +40,7 @@ std::optional<std::string> ExpectedResult::difference_from(const Peer& peer,
   if (std::memcmp(expected.data(), actual.data(), actual.size()) == 0) return std::nullopt;
 
   const uint64_t tolerance = tolerance_of(peer, workload_.call());
-  const size_t size = std::min(size_of(workload_.call().output_dtype()), sizeof(uint64_t));
+  const size_t size = std::min(size_of(workload_.outputs()[0].dtype), sizeof(uint64_t));
   for (size_t at = 0; at < actual.size(); at += size) {
     // Floats of one sign are ordered as their bits are.
     uint64_t ours = 0;

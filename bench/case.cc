@@ -37,6 +37,7 @@ void write(std::ostream& line, const Operand& operand) {
     return;
   }
   if (operand.count > 1) line << operand.count << "x";
+  if (operand.dtype) line << short_name(*operand.dtype);
   write(line << "[", operand.shape);
   line << "]";
   if (operand.strides != dense(operand.shape).strides) {
@@ -69,6 +70,12 @@ Operand Operand::holding(const Values& contents) const {
 Operand Operand::misaligned(int64_t bytes) const {
   Operand result = *this;
   result.offset = bytes;
+  return result;
+}
+
+Operand Operand::of(DType own) const {
+  Operand result = *this;
+  result.dtype = own;
   return result;
 }
 
@@ -106,15 +113,21 @@ Case Case::on_threads(int count) const {
 }
 
 int64_t Case::elements() const {
+  if (op == Operator::kPadRagged) return product(outputs[0].shape);
   int64_t total = 0;
-  for (const Operand& operand : op == Operator::kCrc ? inputs : outputs) {
+  for (const Operand& operand : has_crc() ? inputs : outputs) {
     total += operand.count * product(operand.shape);
   }
   return total;
 }
 
+int64_t Case::bytes() const {
+  const size_t other = size_of(op == Operator::kConvert ? inputs[0].dtype.value_or(dtype) : dtype);
+  return elements() * static_cast<int64_t>(size_of(dtype) + other) / 2;
+}
+
 Case crc_case(DType dtype, const Operand& input) {
-  return {Operator::kCrc, dtype, {input}, {dense({})}};
+  return {Operator::kCrc, dtype, {input}, {dense({}).of(DType::kUInt32)}};
 }
 
 Case fill_case(DType dtype, const Operand& out, double value) {
@@ -149,8 +162,52 @@ Case pack_padded_case(DType dtype, const std::vector<Operand>& inputs) {
   return {Operator::kPackPadded, dtype, inputs, {dense(shape)}};
 }
 
+Case convert_case(DType to, DType from, const Operand& input, const std::vector<Operand>& factors) {
+  Case call{Operator::kConvert,
+            to,
+            {input.of(from).holding({Values::kReal, 0, 100})},
+            {dense(input.shape)}};
+  if (detail::traits_of(from).family != detail::Family::kFloat)
+    call.inputs[0].values.kind = Values::kWhole;
+  if (factors.empty()) return call;
+  // A power of two, so that peers without a fused multiply-add get the same bits.
+  const DType arithmetic =
+      to == DType::kFloat64 || from == DType::kFloat64 ? DType::kFloat64 : DType::kFloat32;
+  call.inputs.push_back(factors[0].of(arithmetic).holding({Values::kReal, 0x1p-6, 0x1p-6}));
+  call.inputs.push_back(factors[1].of(arithmetic).holding({Values::kWhole, -3, -1}));
+  return call;
+}
+
+Case crc_each_case(DType dtype, const std::vector<Operand>& inputs) {
+  return {Operator::kCrcEach, dtype, inputs, {dense({total_count(inputs)}).of(DType::kUInt32)}};
+}
+
+Case copy_with_crc_case(DType dtype, const std::vector<Operand>& inputs) {
+  Case call = crc_each_case(dtype, inputs);
+  call.op = Operator::kCopyWithCrc;
+  for (const Operand& input : inputs)
+    call.outputs.insert(call.outputs.end() - 1, dense(input.shape).times(input.count));
+  return call;
+}
+
+Case pad_ragged_case(DType dtype, const Dims& lengths, std::optional<DType> mask) {
+  Dims offsets(lengths.size() + 1);
+  std::partial_sum(lengths.begin(), lengths.end(), offsets.begin() + 1);
+  const Operand padded = dense({std::ssize(lengths), std::ranges::max(lengths)});
+  Case call{Operator::kPadRagged, dtype, {dense({offsets.back()})}, {padded}};
+  if (mask) call.outputs.push_back(padded.of(*mask));
+  call.offsets = offsets;
+  return call;
+}
+
+Case shift_case(DType dtype, const Dims& shape, int axis) {
+  return {Operator::kShift, dtype, {dense(shape)}, {dense(shape)}, axis};
+}
+
 Case undo(Case join) {
-  join.op = join.op == Operator::kPack ? Operator::kUnpack : Operator::kSplit;
+  join.op = join.op == Operator::kPadRagged ? Operator::kUnpadRagged
+            : join.op == Operator::kPack    ? Operator::kUnpack
+                                            : Operator::kSplit;
   std::swap(join.inputs, join.outputs);
   return join;
 }
@@ -160,8 +217,9 @@ int64_t product(const Dims& dims) {
 }
 
 std::string_view name_of(Operator op) {
-  constexpr std::array kNames{"crc",    "fill",  "pow",  "pack",       "concat",
-                              "unpack", "split", "copy", "pack_padded"};
+  constexpr std::array kNames{"crc",      "fill",     "pow",        "pack",         "concat",
+                              "unpack",   "split",    "copy",       "pack_padded",  "convert",
+                              "crc_each", "copy_crc", "pad_ragged", "unpad_ragged", "shift"};
   return kNames[static_cast<size_t>(op)];
 }
 
@@ -185,7 +243,8 @@ std::string describe(const Case& call) {
   if (call.axis != 0) line << ", axis " << call.axis;
   if (call.threads != 1) line << ", " << call.threads << " threads";
   write(line << ":", call.inputs);
-  if (call.op != Operator::kCrc) write(line << " ->", call.outputs);
+  if (call.op != Operator::kCrc && call.op != Operator::kCrcEach)
+    write(line << " ->", call.outputs);
   return line.str();
 }
 

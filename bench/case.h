@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,7 +16,23 @@ using Dims = std::vector<int64_t>;
 inline constexpr int64_t kKiB = 1024;
 inline constexpr int64_t kMiB = 1024 * kKiB;
 
-enum class Operator { kCrc, kFill, kPow, kPack, kConcat, kUnpack, kSplit, kCopy, kPackPadded };
+enum class Operator {
+  kCrc,
+  kFill,
+  kPow,
+  kPack,
+  kConcat,
+  kUnpack,
+  kSplit,
+  kCopy,
+  kPackPadded,
+  kConvert,
+  kCrcEach,
+  kCopyWithCrc,
+  kPadRagged,
+  kUnpadRagged,
+  kShift
+};
 
 /// Whether the op table has it.
 inline bool has_table_entry(Operator op) { return op <= Operator::kConcat; }
@@ -39,13 +56,15 @@ struct Operand {
   Operand times(int64_t repeats) const;
   Operand holding(const Values& contents) const;
   Operand misaligned(int64_t bytes) const;
+  Operand of(DType own) const;
 
   Dims shape;
   Dims strides;
   int64_t count = 1;
   int64_t offset = 0;  ///< In bytes, from a cache line to the lowest element.
   Values values = {};
-  bool is_scalar = false;  ///< Passed as the number `values.low`.
+  bool is_scalar = false;           ///< Passed as the number `values.low`.
+  std::optional<DType> dtype = {};  ///< If it is not the case's.
 };
 
 Operand dense(const Dims& shape);
@@ -57,11 +76,14 @@ struct Case {
   Case as(Form way) const;
   Case on_threads(int count) const;
 
-  DType output_dtype() const { return op == Operator::kCrc ? DType::kUInt32 : dtype; }
+  bool has_crc() const {
+    return op == Operator::kCrc || op == Operator::kCrcEach || op == Operator::kCopyWithCrc;
+  }
 
-  /// How many it writes, or for CRC32C reads.
+  /// How many it writes, or for CRC32C reads. Those of a mask are not counted.
   int64_t elements() const;
-  int64_t bytes() const { return elements() * static_cast<int64_t>(size_of(dtype)); }
+  /// For a conversion, half of what it reads and writes, which compares with a copy.
+  int64_t bytes() const;
 
   Operator op;
   DType dtype;
@@ -70,6 +92,7 @@ struct Case {
   int axis = 0;  ///< Never negative.
   Form form = Form::kInto;
   int threads = 1;
+  Dims offsets = {};  ///< Of a ragged batch, which is padded at the start with zeros.
 };
 
 // Each of these works out a dense output.
@@ -80,9 +103,20 @@ Case pack_case(DType dtype, const Operand& inputs, int axis);
 Case concat_case(DType dtype, const std::vector<Operand>& inputs, int axis);
 Case pack_padded_case(DType dtype, const std::vector<Operand>& inputs);  ///< Pads with zeros.
 
+/// `factors` is nothing, or a scale and a shift.
+Case convert_case(DType to, DType from, const Operand& input,
+                  const std::vector<Operand>& factors = {});
+Case crc_each_case(DType dtype, const std::vector<Operand>& inputs);
+/// The last output is the checksums.
+Case copy_with_crc_case(DType dtype, const std::vector<Operand>& inputs);
+/// Pads rows of these lengths, and with a `mask` dtype writes that too, as the second output.
+Case pad_ragged_case(DType dtype, const Dims& lengths, std::optional<DType> mask = {});
+/// Moves the output one step down `axis`, in place. The input is what it starts from in a check.
+Case shift_case(DType dtype, const Dims& shape, int axis);
+
 Case fill_case(DType dtype, const Operand& out, double value);
 
-/// The unpack that undoes a pack, or the split that undoes a concat.
+/// The unpack that undoes a pack, the split that undoes a concat, or the unpadding of a batch.
 Case undo(Case join);
 
 int64_t product(const Dims& dims);

@@ -27,8 +27,9 @@ std::string times(std::optional<double> ratio) { return ratio ? figure(*ratio) +
 // In the unit that suits the case.
 std::string speed(const Case& call, double seconds) {
   const double nanoseconds = seconds * 1e9;
-  if (call.bytes() < kKiB) return figure(nanoseconds) + " ns";
-  if (call.op == Operator::kPow) {
+  if (call.bytes() < kKiB || (!call.offsets.empty() && call.bytes() < 64 * kKiB))
+    return figure(nanoseconds) + " ns";
+  if (call.op == Operator::kPow || call.op == Operator::kConvert) {
     return figure(nanoseconds / static_cast<double>(call.elements())) + " ns/elem";
   }
   return figure(static_cast<double>(call.bytes()) / nanoseconds) + " GB/s";

@@ -35,7 +35,8 @@ struct Slot {
 
 size_t bytes_for(const std::vector<Operand>& operands, DType dtype) {
   int64_t bytes = 0;
-  for (const Operand& operand : operands) bytes += operand.count * Slot(operand, dtype).size;
+  for (const Operand& operand : operands)
+    bytes += operand.count * Slot(operand, operand.dtype.value_or(dtype)).size;
   return static_cast<size_t>(bytes);
 }
 
@@ -66,10 +67,11 @@ void generate(std::span<std::byte> memory, DType dtype, const Values& values,
   }
 }
 
-std::vector<Array> place(const std::vector<Operand>& operands, DType dtype, std::byte* next) {
+std::vector<Array> place(const std::vector<Operand>& operands, DType usual, std::byte* next) {
   std::mt19937_64 random;
   std::vector<Array> arrays;
   for (const Operand& operand : operands) {
+    const DType dtype = operand.dtype.value_or(usual);
     const Slot slot(operand, dtype);
     for (int64_t i = 0; i < operand.count; ++i, next += slot.size) {
       std::byte* const lowest = next + operand.offset;
@@ -108,10 +110,10 @@ Buffer::Buffer(size_t bytes) : size_(bytes) {
 
 Workload::Workload(const Case& call)
     : call_(call),
-      output_bytes_(bytes_for(call.outputs, call.output_dtype())),
+      output_bytes_(bytes_for(call.outputs, call.dtype)),
       memory_(output_bytes_ + bytes_for(call.inputs, call.dtype)),
       inputs_(place(call.inputs, call.dtype, memory_.bytes().data() + output_bytes_)),
-      outputs_(place(call.outputs, call.output_dtype(), memory_.bytes().data())),
+      outputs_(place(call.outputs, call.dtype, memory_.bytes().data())),
       pool_(call.threads == 1 ? nullptr : std::make_shared<ThreadPool>(call.threads)) {}
 
 bool Workload::is_aligned() const {

@@ -137,12 +137,23 @@ void add_thread_thresholds(Corners& corners) {
               pack_case(kU8, strided({64, 80, 462}, {41580, 462, 1}), 0).on_threads(2));
 }
 
+void add_conversions_and_shifts(Corners& corners) {
+  const DType half = DType::kFloat16;
+  corners.add("8_elements", convert_case(half, kF32, dense({8})));
+  corners.add("rows_of_100", convert_case(half, kF32, strided({500, 100}, {128, 1})));
+  corners.add("transposed", convert_case(half, kF32, column_major({2048, 2048})));
+  corners.add("pixels", convert_case(kF32, kU8, dense({224, 224, 3}), {dense({3}), dense({3})}));
+  corners.add("f64_to_f16", convert_case(half, DType::kFloat64, dense({16384})));
+  corners.add("i64_to_f32", convert_case(kF32, DType::kInt64, dense({16384})));
+  corners.add("rows_of_3_f32", shift_case(kF32, {20000, 4}, 1));
+}
+
 }  // namespace
 
 std::vector<Row> corner_rows() {
   Corners corners;
   for (const auto add : {add_crc, add_fill, add_joins, add_transposes, add_fixed_costs,
-                         add_cache_edges, add_thread_thresholds}) {
+                         add_conversions_and_shifts, add_cache_edges, add_thread_thresholds}) {
     add(corners);
   }
   return corners.rows();

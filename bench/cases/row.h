@@ -1,4 +1,4 @@
-// Row: a named Case and what is asked of it. Rows come from the three lists below.
+// Row: a named Case and what is asked of it. Rows come from the lists below.
 #pragma once
 
 #include <cstdint>
@@ -35,6 +35,9 @@ struct Row {
 
 /// What docs/performance.md reports.
 std::vector<Row> target_rows();
+
+/// Those of them that are whole jobs: checksummed copies, conversions and ragged batches.
+void add_jobs(std::vector<Row>& rows);
 
 /// Shapes that are likely to be slow.
 std::vector<Row> corner_rows();

@@ -46,14 +46,15 @@ class CaseMaker {
  public:
   CaseMaker(uint64_t seed, int64_t index, int64_t max_bytes)
       : random_({seed, seed >> 32, static_cast<uint64_t>(index)}),
-        op_(static_cast<Operator>(index % (static_cast<int>(Operator::kPackPadded) + 1))),
+        op_(static_cast<Operator>(index % (static_cast<int>(Operator::kShift) + 1))),
         dtype_(draw_dtype()),
         form_(draw_form()),
         elements_(draw_elements(max_bytes)) {}
 
   Case make() {
     Case call = make_call().as(form_);
-    if (op_ != Operator::kCrc && form_ != Form::kAllocating && random_.one_in(3)) {
+    if (op_ != Operator::kCrc && op_ <= Operator::kConvert && form_ != Form::kAllocating &&
+        random_.one_in(3)) {
       for (Operand& out : call.outputs) out = any_layout(out.shape, false).times(out.count);
     }
     if (form_ != Form::kPointer && random_.one_in(4)) call.threads = 2;
@@ -65,13 +66,20 @@ class CaseMaker {
     if (op_ == Operator::kPow) {
       return random_.one_in(3) ? DType::kFloat32 : random_.pick(kPowDTypes);
     }
+    if (op_ == Operator::kConvert)
+      return random_.pick(std::array{DType::kFloat16, DType::kBFloat16, DType::kFloat32,
+                                     DType::kFloat32, DType::kFloat64});
+    if (op_ == Operator::kPadRagged || op_ == Operator::kUnpadRagged) {
+      return random_.pick(std::array{DType::kUInt8, DType::kInt32, DType::kInt64});
+    }
     return random_.pick(std::array{DType::kUInt8, DType::kUInt8, DType::kFloat16, DType::kFloat32,
                                    DType::kFloat32, DType::kInt32, DType::kInt64,
                                    DType::kComplex128});
   }
 
   Form draw_form() {
-    if (op_ == Operator::kUnpack || op_ == Operator::kSplit) return Form::kInto;
+    if (op_ == Operator::kUnpack || op_ == Operator::kSplit || op_ > Operator::kConvert)
+      return Form::kInto;
     if (op_ == Operator::kCrc && random_.one_in(4)) return Form::kPointer;
     if (has_table_entry(op_) && random_.one_in(5)) return Form::kOpTable;
     return random_.one_in(3) ? Form::kAllocating : Form::kInto;
@@ -192,6 +200,42 @@ class CaseMaker {
     return pack_padded_case(dtype_, ragged(any_shape(elements_ / count, 7), 0, count));
   }
 
+  Case make_conversion() {
+    // PyTorch rounds twice from float64 to 16 bits, and on the way to a scaled 16-bit result.
+    const bool is_wide = size_of(dtype_) > 2;
+    const DType from = random_.pick(std::array{DType::kUInt8, DType::kInt32, DType::kInt64,
+                                               DType::kFloat16, DType::kBFloat16, DType::kFloat32,
+                                               is_wide ? DType::kFloat64 : DType::kFloat32});
+    Operand input = any_operand();
+    input.offset &= -8;
+    if (!is_wide || from == DType::kFloat64 || form_ == Form::kAllocating || random_.one_in(2))
+      return convert_case(dtype_, from, input);
+    Dims factors = input.shape;
+    for (int64_t& size : factors) size = random_.one_in(3) ? size : 1;
+    return convert_case(dtype_, from, input, {dense(factors), dense(factors)});
+  }
+
+  std::vector<Operand> any_list() {
+    const int64_t count = draw_input_count();
+    return ragged(any_shape(elements_ / count), 0, count);
+  }
+
+  Case make_ragged(bool may_mask) {
+    const int64_t width = random_.size_up_to(std::min<int64_t>(elements_, 4096));
+    Dims lengths(static_cast<size_t>(elements_ / width), width);
+    for (size_t i = 1; i < lengths.size(); ++i)
+      lengths[i] = static_cast<int64_t>(random_.below(static_cast<size_t>(width) + 1));
+    if (!may_mask || random_.one_in(2)) return pad_ragged_case(dtype_, lengths);
+    return pad_ragged_case(dtype_, lengths, random_.one_in(2) ? DType::kUInt8 : dtype_);
+  }
+
+  Case make_shift() {
+    Dims shape = any_shape(elements_);
+    const size_t axis = random_.below(shape.size());
+    shape[axis] = std::max<int64_t>(shape[axis], 2);
+    return shift_case(dtype_, shape, static_cast<int>(axis));
+  }
+
   Case make_call() {
     switch (op_) {
       case Operator::kCrc:
@@ -213,8 +257,20 @@ class CaseMaker {
         return undo(make_concat());
       case Operator::kCopy:
         return copy_case(dtype_, any_operand());
-      default:
+      case Operator::kPackPadded:
         return make_pack_padded();
+      case Operator::kConvert:
+        return make_conversion();
+      case Operator::kCrcEach:
+        return crc_each_case(dtype_, any_list());
+      case Operator::kCopyWithCrc:
+        return copy_with_crc_case(dtype_, any_list());
+      case Operator::kPadRagged:
+        return make_ragged(true);
+      case Operator::kUnpadRagged:
+        return undo(make_ragged(false));
+      default:
+        return make_shift();
     }
   }
 

@@ -245,8 +245,9 @@ void add_large(Rows& rows) {
 
 std::vector<Row> target_rows() {
   Rows rows;
-  for (const auto add : {add_pow_dtypes, add_pow_values, add_pow_kinds, add_pow_layouts, add_crc,
-                         add_fill, add_pack, add_transposes, add_threads, add_scaling, add_large}) {
+  for (const auto add :
+       {add_pow_dtypes, add_pow_values, add_pow_kinds, add_pow_layouts, add_crc, add_fill, add_pack,
+        add_transposes, add_jobs, add_threads, add_scaling, add_large}) {
     add(rows);
   }
   return rows;

@@ -148,7 +148,9 @@ std::optional<std::vector<Assignment>> assignments_of(const Workload& workload) 
 std::optional<Call> bind(const Workload& workload) {
   const Case& call = workload.call();
   if (call.op == Operator::kPow) return bind_flat_pow(workload, pow_kernel_for(call.dtype));
-  if (call.op == Operator::kCrc || call.form == Form::kAllocating) return std::nullopt;
+  if (call.op == Operator::kCrc || call.op > Operator::kPackPadded ||
+      call.form == Form::kAllocating)
+    return std::nullopt;
   const auto assignments = assignments_of(workload);
   if (!assignments || !workload.is_aligned()) return std::nullopt;
   switch (size_of(call.dtype)) {

@@ -51,7 +51,22 @@ class Binder {
       case Operator::kCopy:
         return either_form<copy, copy_into>(inputs_[0]);
       case Operator::kPackPadded:
-        return either_form<pack_padded, pack_padded_into>(inputs_, Scalar(0));
+        return padding();
+      case Operator::kConvert:
+        return conversion();
+      case Operator::kCrcEach:
+        return writing<crc32c_each_into>(outs_[0], inputs_);
+      case Operator::kCopyWithCrc:
+        return writing<copy_with_crc32c>(std::vector(outs_.begin(), outs_.end() - 1), inputs_,
+                                         outs_.back());
+      case Operator::kPadRagged:
+      case Operator::kUnpadRagged:
+        return ragged();
+      case Operator::kShift: {
+        const int64_t size = outs_[0].shape()[call_.axis];
+        return writing<copy_into>(*outs_[0].slice(call_.axis, 0, size - 1),
+                                  *outs_[0].slice(call_.axis, 1, size));
+      }
     }
     throw std::logic_error("unknown operator");
   }
@@ -90,6 +105,44 @@ class Binder {
     using Full = Result<Tensor> (*)(const Shape&, const Scalar&, DType, const Context&);
     if (call_.form == Form::kInto) return writing<fill>(outs_[0], value);
     return allocating<Full{full}>(outs_[0].shape(), value, call_.dtype);
+  }
+
+  Call padding() const {
+    using Allocating = Result<Tensor> (*)(ViewList, const Scalar&, const Context&);
+    using Into = Status (*)(const MutableView&, ViewList, const Scalar&, const Context&);
+    return either_form<Allocating{pack_padded}, Into{pack_padded_into}>(inputs_, Scalar(0));
+  }
+
+  Call conversion() const {
+    using Plain = Status (*)(const MutableView&, const View&, const Context&);
+    using Scaled =
+        Status (*)(const MutableView&, const View&, const View&, const View&, const Context&);
+    if (call_.form == Form::kAllocating) return allocating<convert>(inputs_[0], call_.dtype);
+    if (inputs_.size() == 1) return writing<Plain{convert_into}>(outs_[0], inputs_[0]);
+    return writing<Scaled{convert_into}>(outs_[0], inputs_[0], inputs_[1], inputs_[2]);
+  }
+
+  // Each call makes its views, since the sizes of a real batch change every time.
+  Call ragged() const {
+    return call_of([call = call_, input = inputs_[0], outs = outs_, context = context_] {
+      const View offsets = view(call.offsets);
+      const bool pads = call.op == Operator::kPadRagged;
+      const Shape padded(call.offsets.size() - 1, pads ? outs[0].shape()[1] : input.shape()[1]);
+      const Shape values(call.offsets.back());
+      if (!pads) {
+        return unpad_ragged_into(view(outs[0].data(), call.dtype, values),
+                                 view(input.data(), call.dtype, padded), offsets, Side::kStart,
+                                 context)
+            .value();
+      }
+      pad_ragged_into(view(outs[0].data(), call.dtype, padded),
+                      view(input.data(), call.dtype, values), offsets, 0, Side::kStart, context)
+          .value();
+      if (outs.size() == 1) return;
+      ragged_mask_into(view(outs[1].data(), outs[1].dtype(), padded), offsets, Side::kStart,
+                       context)
+          .value();
+    });
   }
 
   Call checksum() const {

@@ -1,6 +1,7 @@
 // PyTorch's C++ API, in inference mode, over the workload's own memory.
 #include <ATen/Parallel.h>
 #include <ATen/Version.h>
+#include <ATen/ops/addcmul.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/from_blob.h>
 #include <ATen/ops/full.h>
@@ -136,8 +137,14 @@ void run_into(Arguments& a) {
       out.fill_(0);
       for (size_t i = 0; i < a.inputs.size(); ++i) a.windows[i].copy_(a.inputs[i]);
       return;
+    case Operator::kShift: {  // copy_ refuses, or garbles, tensors that overlap.
+      const int64_t kept = out.size(a.call.axis) - 1;
+      out.narrow(a.call.axis, 0, kept).copy_(out.narrow(a.call.axis, 1, kept).clone());
+      return;
+    }
     default:
       out.copy_(a.inputs[0]);
+      if (a.inputs.size() == 3) at::addcmul_out(out, a.inputs[2], out, a.inputs[1]);
   }
 }
 
@@ -155,6 +162,8 @@ at::Tensor run_allocating(const Arguments& a) {
       return at::cat(a.inputs, a.call.axis);
     case Operator::kPackPadded:
       return at::pad_sequence(a.inputs, /*batch_first=*/true);
+    case Operator::kConvert:
+      return a.inputs[0].to(a.outs[0].scalar_type(), false, true, at::MemoryFormat::Contiguous);
     default:
       return a.inputs[0].clone(at::MemoryFormat::Contiguous);
   }
@@ -162,8 +171,9 @@ at::Tensor run_allocating(const Arguments& a) {
 
 std::optional<Call> bind(const Workload& workload) {
   const Case& call = workload.call();
-  if (call.op == Operator::kCrc || scalar_type(call.dtype) == at::ScalarType::Undefined ||
-      !workload.is_aligned() || std::ranges::any_of(workload.outputs(), is_reversed)) {
+  if (call.has_crc() || !call.offsets.empty() ||
+      scalar_type(call.dtype) == at::ScalarType::Undefined || !workload.is_aligned() ||
+      std::ranges::any_of(workload.outputs(), is_reversed)) {
     return std::nullopt;
   }
   configure();

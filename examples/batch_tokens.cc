@@ -1,63 +1,44 @@
-// Batches ragged token sequences, with their attention mask, into buffers that every batch reuses.
+// Batches token sequences for a language model, padded at the start and with their attention mask,
+// into buffers that every batch reuses. Then takes the padding off again.
 #include <tenon/tenon.h>
 
-#include <algorithm>
 #include <cstdint>
 #include <iostream>
 #include <vector>
 
 namespace {
 
-constexpr size_t kCapacity = 64 * size_t{512};  // Tokens in a batch, padding included.
+constexpr int64_t kWidth = 6;
 constexpr int32_t kPadToken = 0;
+constexpr tenon::Side kSide = tenon::Side::kStart;
 
-using Sequence = std::vector<int32_t>;
-
-class Batcher {
- public:
-  /// Valid until the next call of `batch`.
-  struct Batch {
-    tenon::View tokens;
-    tenon::View mask;
-  };
-
-  /// Pads to the longest sequence. Throws tenon::Error if the batch does not fit.
-  Batch batch(const std::vector<Sequence>& sequences) {
-    static constexpr uint8_t kOne = 1;
-    token_rows_.clear();
-    mask_rows_.clear();
-    size_t longest = 0;
-    for (const Sequence& sequence : sequences) {
-      token_rows_.push_back(tenon::view(sequence));
-      mask_rows_.push_back(tenon::view(&kOne, {}).broadcast_to({sequence.size()}).value());
-      longest = std::max(longest, sequence.size());
-    }
-
-    const tenon::Shape shape = {sequences.size(), longest};
-    const auto tokens = tenon::view(tokens_).slice(0, 0, shape.numel()).reshape(shape).value();
-    const auto mask = tenon::view(mask_).slice(0, 0, shape.numel()).reshape(shape).value();
-    tenon::pack_padded_into(tokens, token_rows_, kPadToken).value();
-    tenon::pack_padded_into(mask, mask_rows_, 0).value();
-    return {tokens, mask};
-  }
-
- private:
-  std::vector<int32_t> tokens_ = std::vector<int32_t>(kCapacity);
-  std::vector<uint8_t> mask_ = std::vector<uint8_t>(kCapacity);
-  std::vector<tenon::View> token_rows_;
-  std::vector<tenon::View> mask_rows_;
+/// As tokenizers give them: sequence i is tokens[offsets[i]] up to tokens[offsets[i + 1]].
+struct Sequences {
+  std::vector<int32_t> tokens;
+  std::vector<int32_t> offsets;
 };
 
 }  // namespace
 
 int main() try {
-  const std::vector<Sequence> first = {{101, 7592, 2088, 999, 102}, {101, 102}, {101, 2748, 102}};
-  const std::vector<Sequence> second = {{101, 2053, 102}, {}};
+  using tenon::view;
+  const Sequences first{{101, 7592, 2088, 999, 102, 101, 102, 101, 2748, 102}, {0, 5, 7, 10}};
+  const Sequences second{{101, 2053, 102}, {0, 3, 3}};
 
-  Batcher batcher;
-  for (const std::vector<Sequence>& sequences : {first, second}) {
-    const auto [tokens, mask] = batcher.batch(sequences);
+  tenon::Tensor all_tokens = tenon::empty({64, kWidth}, tenon::DType::kInt32).value();
+  tenon::Tensor all_masks = tenon::empty({64, kWidth}, tenon::DType::kUInt8).value();
+  for (const Sequences& sequences : {first, second}) {
+    const tenon::View offsets = view(sequences.offsets);
+    const int64_t rows = std::ssize(sequences.offsets) - 1;
+    const tenon::MutableView tokens = all_tokens.slice(0, 0, rows).value();
+    const tenon::MutableView mask = all_masks.slice(0, 0, rows).value();
+    tenon::pad_ragged_into(tokens, view(sequences.tokens), offsets, kPadToken, kSide).value();
+    tenon::ragged_mask_into(mask, offsets, kSide).value();
     std::cout << "tokens " << tokens.shape() << '\n' << tokens << "\nmask\n" << mask << '\n';
+
+    std::vector<int32_t> unpadded(sequences.tokens.size());
+    tenon::unpad_ragged_into(view(unpadded), tokens, offsets, kSide).value();
+    std::cout << "unpadded " << view(unpadded) << '\n';
   }
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

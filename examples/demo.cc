@@ -1,5 +1,5 @@
-// The main job: turns colour planes into a padded, checksummed batch of images. Each step is timed
-// beside a plain C++ loop, and their answers are compared.
+// The main job: turns 8-bit images into a padded, checksummed batch of bfloat16 planes. Each step
+// is timed beside a plain C++ loop, and their answers are compared.
 #include <tenon/tenon.h>
 
 #include <algorithm>
@@ -21,29 +21,31 @@ constexpr size_t kImages = 8;
 constexpr size_t kChannels = 3;
 constexpr size_t kMaxHeight = 480;
 constexpr size_t kMaxWidth = 640;
-constexpr float kGamma = 1 / 2.2F;
+constexpr float kGamma = 2.2F;
+constexpr float kScale = 1 / 255.0F;
+constexpr size_t kBatch = kImages * kChannels * kMaxHeight * kMaxWidth;
 
 using Floats = std::vector<float>;
+using Halves = std::vector<uint16_t>;  // The bits of bfloat16.
 
 struct Image {
   size_t height;
   size_t width;
-  std::array<Floats, kChannels> planes;
+  std::vector<uint8_t> pixels;
 };
 
 /// What each step leaves behind. It is allocated beforehand, so that only the work is timed.
 struct Buffers {
-  explicit Buffers(const std::vector<Image>& images)
-      : batch(images.size() * kMaxHeight * kMaxWidth * kChannels) {
-    for (const Image& image : images) {
-      interleaved.emplace_back(image.height * image.width * kChannels);
-    }
-    corrected = interleaved;
+  explicit Buffers(const std::vector<Image>& images) {
+    for (const Image& image : images) planes.emplace_back(image.pixels.size());
+    linear = planes;
   }
 
-  std::vector<Floats> interleaved;
-  std::vector<Floats> corrected;
-  Floats batch;
+  std::vector<Floats> planes;
+  std::vector<Floats> linear;
+  Floats batch = Floats(kBatch);
+  Halves narrowed = Halves(kBatch);
+  Halves stored = Halves(kBatch);
   uint32_t checksum = 0;
 };
 
@@ -52,10 +54,8 @@ std::vector<Image> random_images() {
   std::vector<Image> images;
   for (size_t i = 0; i < kImages; ++i) {
     Image image{kMaxHeight - 13 * i, kMaxWidth - 21 * (kImages - 1 - i), {}};
-    for (Floats& plane : image.planes) {
-      plane.resize(image.height * image.width);
-      for (float& value : plane) value = static_cast<float>(random() % 65536) / 65535;
-    }
+    image.pixels.resize(image.height * image.width * kChannels);
+    for (uint8_t& value : image.pixels) value = static_cast<uint8_t>(random());
     images.push_back(std::move(image));
   }
   return images;
@@ -65,10 +65,10 @@ namespace with_tenon {
 
 using tenon::view;
 
-void interleave(const Image& image, Floats& out) {
-  const auto& [red, green, blue] = image.planes;
-  const auto pixels = view(out, {red.size(), kChannels}).value();
-  tenon::pack_into(pixels, {view(red), view(green), view(blue)}, -1).value();
+void to_planes(const Image& image, Floats& out) {
+  const auto pixels = view(image.pixels, {image.height, image.width, kChannels});
+  const auto planes = pixels.permute({2, 0, 1}).value();
+  tenon::convert_into(view(out, planes.shape()).value(), planes, kScale, 0).value();
 }
 
 void gamma(const Floats& in, Floats& out) { tenon::pow_into(view(out), view(in), kGamma).value(); }
@@ -76,24 +76,31 @@ void gamma(const Floats& in, Floats& out) { tenon::pow_into(view(out), view(in),
 void pad_and_pack(const std::vector<Image>& images, const std::vector<Floats>& in, Floats& out) {
   std::vector<tenon::View> inputs;
   for (size_t i = 0; i < images.size(); ++i) {
-    inputs.push_back(view(in[i], {images[i].height, images[i].width, kChannels}).value());
+    inputs.push_back(view(in[i], {kChannels, images[i].height, images[i].width}).value());
   }
-  const auto batch = view(out, {images.size(), kMaxHeight, kMaxWidth, kChannels}).value();
+  const auto batch = view(out, {images.size(), kChannels, kMaxHeight, kMaxWidth}).value();
   tenon::pack_padded_into(batch, inputs, 0).value();
 }
 
-uint32_t checksum(const Floats& batch) { return tenon::crc32c(view(batch)).value(); }
+void narrow(const Floats& in, Halves& out) {
+  tenon::convert_into(view(out.data(), tenon::DType::kBFloat16, out.size()), view(in)).value();
+}
+
+uint32_t store(const Halves& in, Halves& out) {
+  uint32_t crc = 0;
+  tenon::copy_with_crc32c({view(out)}, {view(in)}, view(&crc, 1)).value();
+  return crc;
+}
 
 }  // namespace with_tenon
 
 namespace plain {
 
-void interleave(const Image& image, Floats& out) {
-  const auto& [red, green, blue] = image.planes;
-  for (size_t i = 0; i < red.size(); ++i) {
-    out[kChannels * i] = red[i];
-    out[kChannels * i + 1] = green[i];
-    out[kChannels * i + 2] = blue[i];
+void to_planes(const Image& image, Floats& out) {
+  const size_t area = image.height * image.width;
+  for (size_t i = 0; i < area; ++i) {
+    for (size_t c = 0; c < kChannels; ++c)
+      out[c * area + i] = static_cast<float>(image.pixels[kChannels * i + c]) * kScale;
   }
 }
 
@@ -104,17 +111,27 @@ void gamma(const Floats& in, Floats& out) {
 void pad_and_pack(const std::vector<Image>& images, const std::vector<Floats>& in, Floats& out) {
   float* next = out.data();
   for (size_t i = 0; i < images.size(); ++i) {
-    const size_t row = images[i].width * kChannels;
-    for (size_t y = 0; y < images[i].height; ++y) {
-      next = std::copy_n(in[i].data() + y * row, row, next);
-      next = std::fill_n(next, kMaxWidth * kChannels - row, 0.0F);
+    const size_t width = images[i].width;
+    const float* row = in[i].data();
+    for (size_t c = 0; c < kChannels; ++c) {
+      for (size_t y = 0; y < images[i].height; ++y, row += width) {
+        next = std::fill_n(std::copy_n(row, width, next), kMaxWidth - width, 0.0F);
+      }
+      next = std::fill_n(next, (kMaxHeight - images[i].height) * kMaxWidth, 0.0F);
     }
-    next = std::fill_n(next, (kMaxHeight - images[i].height) * kMaxWidth * kChannels, 0.0F);
+  }
+}
+
+// Rounds to nearest even. There are no NaNs to look out for.
+void narrow(const Floats& in, Halves& out) {
+  for (size_t i = 0; i < in.size(); ++i) {
+    const auto bits = std::bit_cast<uint32_t>(in[i]);
+    out[i] = static_cast<uint16_t>((bits + 0x7fff + (bits >> 16 & 1)) >> 16);
   }
 }
 
 // The usual fast portable CRC, "slicing by 8". tables[k] is for a byte that k more bytes follow.
-uint32_t checksum(const Floats& batch) {
+uint32_t store(const Halves& in, Halves& out) {
   std::array<std::array<uint32_t, 256>, 8> tables;
   for (uint32_t byte = 0; byte < 256; ++byte) {
     uint32_t crc = byte;
@@ -123,11 +140,12 @@ uint32_t checksum(const Floats& batch) {
       table[byte] = crc;
     }
   }
-  static_assert(kMaxWidth % 2 == 0 && std::endian::native == std::endian::little);
+  static_assert(kBatch % 4 == 0 && std::endian::native == std::endian::little);
   uint32_t crc = 0xffffffff;
-  for (size_t i = 0; i < batch.size(); i += 2) {
+  for (size_t i = 0; i < in.size(); i += 4) {
     uint64_t word = 0;
-    std::memcpy(&word, &batch[i], sizeof word);
+    std::memcpy(&word, &in[i], sizeof word);
+    std::memcpy(&out[i], &word, sizeof word);
     word ^= crc;
     crc = 0;
     for (size_t k = 0; k < 8; ++k) crc ^= tables[7 - k][(word >> (8 * k)) & 0xff];
@@ -197,24 +215,27 @@ bool run(const std::vector<Image>& images) {
 
   // Both sides of a step read tenon's result from the step before, so they get the same input.
   Table table;
-  table.compare(
-      "interleave",
-      each_image([&](size_t i) { plain::interleave(images[i], loops.interleaved[i]); }),
-      each_image([&](size_t i) { with_tenon::interleave(images[i], ours.interleaved[i]); }),
-      [&] { return loops.interleaved == ours.interleaved; });
-  table.compare(
-      "gamma", each_image([&](size_t i) { plain::gamma(ours.interleaved[i], loops.corrected[i]); }),
-      each_image([&](size_t i) { with_tenon::gamma(ours.interleaved[i], ours.corrected[i]); }),
-      [&] { return std::ranges::equal(loops.corrected, ours.corrected, within_one_ulp); });
+  table.compare("to planes",
+                each_image([&](size_t i) { plain::to_planes(images[i], loops.planes[i]); }),
+                each_image([&](size_t i) { with_tenon::to_planes(images[i], ours.planes[i]); }),
+                [&] { return loops.planes == ours.planes; });
+  table.compare("gamma",
+                each_image([&](size_t i) { plain::gamma(ours.planes[i], loops.linear[i]); }),
+                each_image([&](size_t i) { with_tenon::gamma(ours.planes[i], ours.linear[i]); }),
+                [&] { return std::ranges::equal(loops.linear, ours.linear, within_one_ulp); });
   std::ranges::fill(ours.batch, -1.0F);  // So that padding that was not written would show.
   table.compare(
-      "pad and pack", [&] { plain::pad_and_pack(images, ours.corrected, loops.batch); },
-      [&] { with_tenon::pad_and_pack(images, ours.corrected, ours.batch); },
+      "pad and pack", [&] { plain::pad_and_pack(images, ours.linear, loops.batch); },
+      [&] { with_tenon::pad_and_pack(images, ours.linear, ours.batch); },
       [&] { return loops.batch == ours.batch; });
   table.compare(
-      "checksum", [&] { loops.checksum = plain::checksum(ours.batch); },
-      [&] { ours.checksum = with_tenon::checksum(ours.batch); },
-      [&] { return loops.checksum == ours.checksum; });
+      "to bfloat16", [&] { plain::narrow(ours.batch, loops.narrowed); },
+      [&] { with_tenon::narrow(ours.batch, ours.narrowed); },
+      [&] { return loops.narrowed == ours.narrowed; });
+  table.compare(
+      "copy and CRC", [&] { loops.checksum = plain::store(ours.narrowed, loops.stored); },
+      [&] { ours.checksum = with_tenon::store(ours.narrowed, ours.stored); },
+      [&] { return loops.checksum == ours.checksum && loops.stored == ours.stored; });
   table.print_total();
 
   std::cout << "\nchecksum         " << std::hex << std::right << std::setfill('0') << std::setw(8)
@@ -226,10 +247,10 @@ bool run(const std::vector<Image>& images) {
 
 int main() try {
   const std::vector<Image> images = random_images();
-  std::cout << "input            " << images.size() << " images of 3 float32 planes, from "
+  std::cout << "input            " << images.size() << " uint8 RGB images, from "
             << tenon::Shape(images.front().height, images.front().width) << " to "
             << tenon::Shape(images.back().height, images.back().width) << '\n'
-            << "batch            " << tenon::Shape(kImages, kMaxHeight, kMaxWidth, kChannels)
+            << "batch            " << tenon::Shape(kImages, kChannels, kMaxHeight, kMaxWidth)
             << '\n'
             << "instruction set  " << tenon::active_isa() << ", on one thread\n\n";
   return run(images) ? 0 : 1;

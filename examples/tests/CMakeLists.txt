@@ -11,3 +11,12 @@ if(TARGET verify_tfrecord)
 else()
   tenon_skip_test(example.verify_tfrecord "zlib is missing")
 endif()
+
+if(TARGET reshard_safetensors AND TENON_NUMPY_PYTHON)
+  add_test(NAME example.reshard_safetensors COMMAND ${TENON_NUMPY_PYTHON}
+    ${CMAKE_CURRENT_SOURCE_DIR}/reshard_safetensors_test.py
+    ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:reshard_safetensors>)
+  set_tests_properties(example.reshard_safetensors PROPERTIES SKIP_RETURN_CODE 77)
+else()
+  tenon_skip_test(example.reshard_safetensors "nlohmann_json or Python is missing")
+endif()

@@ -2,10 +2,12 @@ add_library(tenon
   cpu/convert/convert.cc
   cpu/crc/checksum.cc
   cpu/crc/crc32c.cc
+  cpu/crc/gather.cc
   cpu/kernels/convert/convert.cc
   cpu/kernels/convert/convert_portable.cc
   cpu/kernels/crc/crc.cc
   cpu/kernels/crc/crc_arm.cc
+  cpu/kernels/crc/crc_stream.cc
   cpu/kernels/crc/crc_x86.cc
   cpu/kernels/isa.cc
   cpu/kernels/move/move.cc
@@ -33,7 +35,7 @@ add_library(tenon
   ops/convert.cc
   ops/copy.cc
   ops/crc32c.cc
-  ops/crc32c_lists.cc
+  ops/crc32c_into.cc
   ops/dispatch.cc
   ops/fill.cc
   ops/infer.cc

@@ -1,40 +1,9 @@
 #include "cpu/stage.h"
 
-#include <cstring>
-
 namespace tenon::detail::cpu {
-namespace {
-
-template <size_t kCell>
-void copy_cells(std::byte* to, const std::byte* from, const Grid& grid) {
-  const size_t cell = kCell == 0 ? static_cast<size_t>(grid.cell) : kCell;
-  const Step inner = grid.inner;  // Local copy: byte stores may alias it and force reloads.
-  for (int64_t i = 0; i < inner.count; ++i)
-    std::memcpy(to + i * inner.to, from + i * inner.from, cell);
-}
-
-}  // namespace
-
-// The vector kernels that move bytes are five times the size of all else that CRC32C needs. So a
-// static program that only checksums gets this weak definition, and gathers a cell at a time. Any
-// other operator links choose.cc, whose definition replaces it.
-[[gnu::weak]] void choose_for_tile(Route& route, const Layout& layout, Stores /*stores*/) {
-  const int64_t cell = layout.run;
-  route.kind = Route::kCells;
-  route.kernel = cell == 1   ? copy_cells<1>
-                 : cell == 2 ? copy_cells<2>
-                 : cell == 4 ? copy_cells<4>
-                 : cell == 8 ? copy_cells<8>
-                             : copy_cells<0>;
-  route.rest = layout.loop;
-  route.grid.cell = cell;
-  route.grid.inner = step_along(route.rest.take(layout.loop.fastest_axis(Layout::kFrom)));
-  route.shift = {};
-  route.block = INT64_MAX;
-}
 
 void TileCopier::choose_route(int64_t element, const Loop<1>& tile, Layout::Operand dense_side,
-                              Stores stores) {
+                              Stores stores, Chooser chooser) {
   tile_ = tile;
   Layout layout(element);
   int64_t pitch = element;
@@ -44,7 +13,7 @@ void TileCopier::choose_route(int64_t element, const Loop<1>& tile, Layout::Oper
     layout.loop.add({tile.axes[i].size, stride});
   }
   shift_ = layout.normalise();
-  choose_for_tile(route_, layout, stores);
+  chooser(route_, layout, stores, 1);
 }
 
 }  // namespace tenon::detail::cpu

@@ -10,15 +10,17 @@
 
 namespace tenon::detail::cpu {
 
+using Chooser = void (*)(Route&, const Layout&, Stores, int64_t uses);
+
 /// Copies one operand's tiles to or from dense memory. Most tiles have the layout of the one
 /// before, and so reuse its route.
 class TileCopier {
  public:
   /// Chooses a route, unless the last will do. Returns whether it did.
   bool prepare(int64_t element, const Loop<1>& tile, Layout::Operand dense_side,
-               Stores stores = Stores::kInL1) {
+               Stores stores = Stores::kInL1, Chooser chooser = choose) {
     if (tile == tile_) return false;
-    choose_route(element, tile, dense_side, stores);
+    choose_route(element, tile, dense_side, stores, chooser);
     return true;
   }
 
@@ -27,8 +29,8 @@ class TileCopier {
   }
 
  private:
-  void choose_route(int64_t element, const Loop<1>& tile, Layout::Operand dense_side,
-                    Stores stores);
+  void choose_route(int64_t element, const Loop<1>& tile, Layout::Operand dense_side, Stores stores,
+                    Chooser chooser);
 
   Loop<1> tile_;
   Route route_;
@@ -36,14 +38,15 @@ class TileCopier {
 };
 
 /// Serves one operand, whose tiles have at most kBytes.
-template <int64_t kBytes>
+template <int64_t kBytes, Chooser kChooser = choose>
 class Stage {
  public:
   /// The tile's elements, dense and in its order: where they are, or else gathered.
   const std::byte* read(const std::byte* from, int64_t element, const Loop<1>& tile) {
     if (tile.is_dense(0, element)) return from;
     // A broadcast input is often the very same in one tile after another.
-    if (copier_.prepare(element, tile, Layout::kTo) || from != gathered_from_) {
+    if (copier_.prepare(element, tile, Layout::kTo, Stores::kInL1, kChooser) ||
+        from != gathered_from_) {
       copier_.copy(buffer_.data(), from);
     }
     gathered_from_ = from;

@@ -1,3 +1,4 @@
+// The checksums that are returned as numbers.
 #include "tenon/ops/crc32c.h"
 
 #include "ops/checks.h"
@@ -26,15 +27,6 @@ Result<uint32_t> crc32c_extend(uint32_t crc, const View& input, const Context& c
     return unsupported("crc32c_extend: input holds strings, whose CRC is not one of plain bytes");
   }
   return Dispatcher("crc32c_extend", context).crc32c(input.raw(), crc);
-}
-
-Status crc32c_into(const MutableView& out, const View& input, const Context& context) {
-  TENON_TRY(check_context("crc32c", context));
-  TENON_TRY(check_view("crc32c", "input", input.raw(), context.device));
-  TENON_TRY(check_output("crc32c", "out", out.raw(), context.device));
-  TENON_TRY(check_result("crc32c", out.raw(), DType::kUInt32, Dims()));
-  TENON_TRY(check_apart("crc32c", out.raw(), "input", input.raw()));
-  return Dispatcher("crc32c", context).crc32c_into(out.raw(), input.raw());
 }
 
 }  // namespace tenon

@@ -1,4 +1,4 @@
-// The checksums of many tensors in one call, with or without copying them.
+// The checksums that are written to memory: of one tensor, of many, and of copies.
 #include <optional>
 
 #include "ops/checks.h"
@@ -45,6 +45,15 @@ Status check_lists_apart(const char* op, RegionList outs, RegionList inputs) {
 }
 
 }  // namespace
+
+Status crc32c_into(const MutableView& out, const View& input, const Context& context) {
+  TENON_TRY(check_context("crc32c", context));
+  TENON_TRY(check_view("crc32c", "input", input.raw(), context.device));
+  TENON_TRY(check_output("crc32c", "out", out.raw(), context.device));
+  TENON_TRY(check_result("crc32c", out.raw(), DType::kUInt32, Dims()));
+  TENON_TRY(check_apart("crc32c", out.raw(), "input", input.raw()));
+  return Dispatcher("crc32c", context).crc32c_into(out.raw(), input.raw());
+}
 
 Status crc32c_each_into(const MutableView& out, ViewList inputs, const Context& context) {
   constexpr const char* kOp = "crc32c_each";

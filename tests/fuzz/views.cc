@@ -6,7 +6,7 @@ namespace {
 
 Result<View> transform(const View& view, Input& input) {
   const int axis = input.axis();
-  switch (input.byte() % 7) {
+  switch (input.byte() % 8) {
     case 0: {
       const Sizes range = input.numbers(3);
       return view.slice(axis, range[0], range[1], range[2]);
@@ -24,6 +24,8 @@ Result<View> transform(const View& view, Input& input) {
       return view.unsqueeze(axis);
     case 5:
       return view.reshape(input.sizes());
+    case 6:
+      return view.squeeze(axis);
     default:
       return view.broadcast_to(input.sizes());
   }

@@ -5,3 +5,6 @@ target_link_libraries(tenon_pow_sweep PRIVATE tenon_test_support)
 
 tenon_test_program(tenon_huge_tests EXCLUDE_FROM_ALL huge_test.cc)
 target_link_libraries(tenon_huge_tests PRIVATE tenon_test_support)
+
+tenon_test_program(tenon_convert_sweep EXCLUDE_FROM_ALL convert_sweep.cc)
+target_link_libraries(tenon_convert_sweep PRIVATE tenon_test_support)

@@ -56,6 +56,34 @@ TEST_P(Huge, FillAndChecksum) {
             -1);
 }
 
+TEST_P(Huge, CopyWithChecksumAndShift) {
+  const Tensor bytes = noise(kPast32Bits, kUInt8);
+  Tensor copied = *empty(kPast32Bits, kUInt8);
+  uint32_t crc = 0;
+  copy_with_crc32c({copied}, {bytes}, view(&crc, 1), context).value();
+  EXPECT_EQ(crc, *crc32c(bytes));
+  copy_into(*copied.slice(0, 1, kPast32Bits), *copied.slice(0, 0, -1), context).value();
+  const auto* const source = static_cast<const uint8_t*>(bytes.data());
+  EXPECT_EQ(
+      first_wrong<uint8_t>(copied, [&](int64_t i) { return source[std::max<int64_t>(i - 1, 0)]; }),
+      -1);
+}
+
+TEST_P(Huge, ConvertAndPadRagged) {
+  const Tensor bytes = noise(kPast31Bits, kUInt8);
+  const auto* const source = static_cast<const uint8_t*>(bytes.data());
+  EXPECT_EQ(
+      first_wrong<uint16_t>(
+          *convert(bytes, kBFloat16, context),
+          [&](int64_t i) { return std::bit_cast<uint32_t>(static_cast<float>(source[i])) >> 16; }),
+      -1);
+  const std::vector<int64_t> offsets{0, 1, kPast31Bits};
+  const int64_t margin = kPast31Bits - 2;
+  EXPECT_EQ(first_wrong<uint8_t>(*pad_ragged(bytes, view(offsets), 7, Side::kStart, context),
+                                 [&](int64_t i) { return i < margin ? 7 : source[i - margin]; }),
+            -1);
+}
+
 TEST_P(Huge, AStringsLengthTakesEightBytes) {
   const std::string text(kPast32Bits, '\0');
   const uint32_t of_length = reference::crc32c(bytes_of({kPast32Bits}));

@@ -61,7 +61,7 @@ packaging_test(includes_go_one_way inspect.sh includes_go_one_way)
 packaging_test(exports_have_comments inspect.sh exports_have_comments)
 packaging_test(shared_library_is_small inspect.sh shared_library_is_small NEEDS shared)
 packaging_test(exports_only_the_api inspect.sh exports_only_the_api NEEDS shared)
-packaging_test(crc32c_links_no_pow inspect.sh crc32c_links_no_pow NEEDS static)
+packaging_test(crc32c_links_little_else inspect.sh crc32c_links_little_else NEEDS static)
 packaging_test(never_prints_or_exits inspect.sh never_prints_or_exits NEEDS static)
 
 packaging_test(old_dependencies dependencies.sh)

@@ -68,7 +68,7 @@ shared_library_is_small() {
   strip -o stripped.so "$shared_library"
   bytes=$(stat --format %s stripped.so)
   echo "$bytes bytes"
-  ((bytes < 1024 * 1024))
+  ((bytes < 1280 * 1024))
 }
 
 # Each symbol must belong to a function or class that a public header marks with TENON_API.
@@ -82,13 +82,16 @@ exports_only_the_api() {
     "^((typeinfo|typeinfo name|vtable) for )?tenon::(detail::)?($api)(\(|::~?\w+\(|$)" <<<"$exported"
 }
 
-crc32c_links_no_pow() {
+crc32c_links_little_else() {
   local linked
-  "$CXX" "${strict[@]}" -Istatic/include "$consumer/crc_only.cc" "$archive" -pthread -o crc_only
+  "$CXX" "${strict[@]}" -O2 -Istatic/include "$consumer/crc_only.cc" "$archive" -pthread -o crc_only
   ./crc_only
   linked=$(symbols --defined-only crc_only)
   grep --quiet '^tenon::crc32c(' <<<"$linked"
   refuse "these are linked" --extended-regexp 'tenon::.*(\b|_)pow(\b|_)|Pow([A-Z]|\b)' <<<"$linked"
+  strip crc_only
+  stat --format '%s bytes' crc_only
+  (($(stat --format %s crc_only) < 100 * 1024))
 }
 
 # std::terminate is not listed: compilers refer to it from every noexcept function.

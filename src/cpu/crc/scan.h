@@ -86,7 +86,7 @@ class Scan {
 
  private:
   using Offsets = PerOperand<kOperands>;
-  using Gatherer = Stage<tuning::kCrcTile>;
+  using Gatherer = Stage<tuning::kCrcTile, choose_for_checksum>;
 
   static Offsets sum(Offsets a, const Offsets& b, int64_t times = 1) {
     for (size_t k = 0; k < kOperands; ++k) a[k] += times * b[k];

@@ -138,8 +138,8 @@ void choose(Route& route, const Layout& layout, Stores stores, int64_t uses) {
   use_cells(route, layout);
 }
 
-void choose_for_tile(Route& route, const Layout& layout, Stores stores) {
-  choose(route, layout, stores);
+void choose_for_checksum(Route& route, const Layout& layout, Stores stores, int64_t uses) {
+  choose(route, layout, stores, uses);
 }
 
 JoinOrder choose(const JoinMatrix& matrix, Stores stores) {

@@ -48,9 +48,8 @@ void print(Text& text, const Route& route);
 /// Sets `route` to the best for a normalised layout. More `uses` justify more planning.
 void choose(Route& route, const Layout& layout, Stores stores, int64_t uses = 1);
 
-/// The same for a Stage, but with a stand-in that spares a static program the kernels. See
-/// stage.cc.
-void choose_for_tile(Route& route, const Layout& layout, Stores stores);
+/// The same, unless a static program has no other use for the kernels. See crc/gather.cc.
+void choose_for_checksum(Route& route, const Layout& layout, Stores stores, int64_t uses);
 
 /// Runs a route that takes more than one call of its kernel.
 void run_in_pieces(const Route& route, std::byte* to, const std::byte* from);

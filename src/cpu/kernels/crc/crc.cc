@@ -53,10 +53,6 @@ uint32_t crc_by_table(uint32_t crc, const std::byte* from, size_t bytes) {
   return ~state;
 }
 
-#if !defined(__x86_64__)
-StreamingCrcKernel best_streaming_crc_kernel() { return nullptr; }
-#endif
-
 #if !defined(__x86_64__) && !defined(__aarch64__)
 CrcKernel best_crc_kernel(size_t /*isa*/) { return crc_by_table; }
 #endif

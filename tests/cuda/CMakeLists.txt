@@ -25,8 +25,8 @@ else()
 endif()
 
 tenon_add_test(tenon_cuda_tests
-  kernels_test.cc launcher_test.cc memory_test.cc paths_test.cc pow_test.cc scale_test.cc
-  stream_test.cc)
+  jobs_test.cc kernels_test.cc launcher_test.cc memory_test.cc paths_test.cc pow_test.cc
+  scale_test.cc stream_test.cc)
 target_link_libraries(tenon_cuda_tests PRIVATE tenon_cuda_backends tenon_test_support)
 target_compile_options(tenon_cuda_tests PRIVATE -O1)
 if(TENON_CUDA)

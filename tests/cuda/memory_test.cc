@@ -65,6 +65,8 @@ TEST_P(Cuda, WaitsForAnotherStreamDuringACapture) {
 
 TEST_F(OnHost, AGraphKeepsWhatEachOperatorUsesUntilItEnds) {
   using Two = const MutableView&;
+  const std::vector<int32_t> offsets = {0, 2};
+  const auto floats = [](Two a) { return MutableView(a.data(), DType::kFloat32, 4, a.device()); };
   const std::function<Status(Two, Two)> calls[] = {
       [&](Two a, Two b) { return fill(a, 1, context).ok() ? fill(b, 1, context) : Status(); },
       [&](Two a, Two b) { return copy_into(*a.flip(0), b, context); },
@@ -73,6 +75,17 @@ TEST_F(OnHost, AGraphKeepsWhatEachOperatorUsesUntilItEnds) {
       [&](Two a, Two b) { return concat_into(a, {b}, 0, context); },
       [&](Two a, Two b) { return pack_padded_into(*a.unsqueeze(0), {b}, 0, context); },
       [&](Two a, Two b) { return crc32c_into(*a.select(0, 3), b, context); },
+      [&](Two a, Two b) { return crc32c_each_into(*a.slice(0, 0, 1), {b}, context); },
+      [&](Two a, Two b) {
+        return copy_with_crc32c({*a.select(0, 0)}, {*b.select(0, 0)}, *b.slice(0, 1, 2), context);
+      },
+      [&](Two a, Two b) { return convert_into(floats(a), b, context); },
+      [&](Two a, Two b) {
+        return convert_into(floats(a), floats(a), floats(a), floats(b), context);
+      },
+      [&](Two a, Two b) {
+        return pad_ragged_into(*a.unsqueeze(0), b, view(offsets), 0, Side::kEnd, context);
+      },
   };
   for (const auto& call : calls) {
     Tensor a = full(4, 1, DType::kUInt32, context).value();

@@ -123,9 +123,9 @@ TEST_P(Kernels, ChecksumDenseBytesByTheirLength) {
   };
   for (const size_t skew : {0U, 1U, 3U, 4U}) {
     EXPECT_TRUE(agrees_using<CrcKernel>(kRoom, bytes(32'768, skew)));
-    // The host launcher's grid takes 393,216 bytes in a round.
-    for (const int64_t count : {32'769, 65'536, 393'216, 393'222, 2'000'003}) {
-      EXPECT_TRUE(agrees_using<CrcFoldKernel<DenseReader>>(kRoom, bytes(count, skew))) << count;
+    // The host launcher's grid has 9 blocks, and 4 rounds stand for the ends.
+    for (const int64_t count : {32'769, 65'536, 163'840, 163'846, 2'000'003}) {
+      EXPECT_TRUE(agrees_using<CrcFewKernel>(kRoom, bytes(count, skew))) << count;
     }
   }
 }

@@ -101,10 +101,12 @@ TEST_F(OnHost, ACallUsesUnder48KiBOfStack) {
   const Tensor pool = upload(counting(20'000));
   const auto ragged = cut_up(pool, 2000, [](int64_t i) { return Shape(1 + i % 2, i % 5, 3); });
   const auto columns = cut_up(pool, 600, [](int64_t i) { return Shape(32, 1 + i % 30); });
+  Tensor crcs = empty(ragged.size(), DType::kUInt32, context).value();
   const auto work = [&] {
     pack_padded(ragged, 0, context).value();
     pack(std::vector<View>(2000, ragged[4]), 1, context).value();
     concat(columns, 1, context).value();
+    crc32c_each_into(crcs, ragged, context).value();
     copy(*pool.reshape({100, 200}).permute({1, 0}), context).value();
   };
   // In a capture the kernels are only recorded, so their emulation is not counted.
@@ -190,6 +192,33 @@ TEST_F(PastFourBillion, FillCopyAndPowReachTheLastElement) {
   EXPECT_EQ(last(dense), 64);
   pow_into(stepped, turned, 3, context).value();
   EXPECT_EQ(last(stepped), 125);
+}
+
+TEST_F(PastFourBillion, ConversionReachesTheLastElement) {
+  const Shape shape(65'537, 65'539);
+  const MutableView out(reserve({shape.numel(), 2}).data(), DType::kBFloat16, shape,
+                        context.device);
+  uint16_t& result = static_cast<uint16_t*>(out.data())[shape.numel() - 1];
+  const MutableView turned = reserve({shape[1], shape[0]}).permute({1, 0}).value();
+  stream.most_blocks = 200;  // The last tiles of the transposed one lie over many blocks.
+  for (const MutableView& input : {reserve(shape), turned}) {
+    last(input) = 2;
+    result = 0;
+    convert_into(out, input, context).value();
+    EXPECT_EQ(result, 0x4000);
+  }
+}
+
+TEST_F(PastFourBillion, ConversionStepsWith32BitsUpTo2GiB) {
+  const MutableView out(reserve(8).data(), DType::kFloat32, 2, context.device);
+  void* const far = reserve(k2To32).data();
+  for (const int64_t stride : {int64_t{INT32_MAX}, k2To32 / 2}) {
+    const MutableView input = view(far, DType::kUInt8, 2, {stride}, context.device).value();
+    last(input) = static_cast<uint8_t>(stream.launches + 1);
+    convert_into(out, input, context).value();
+    EXPECT_EQ(static_cast<float*>(out.data())[1], last(input));
+  }
+  EXPECT_EQ((stream.launches_of<detail::cuda::ConvertKernel<float, false>>()), 1);
 }
 
 TEST_F(PastFourBillion, JoinsReachTheLastElement) {

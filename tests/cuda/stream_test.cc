@@ -215,6 +215,12 @@ TEST_F(OnHost, ReportsTheFailureOfEachRuntimeCallAndLeaksNothing) {
       [&] { return pow(negative, negative, context).status(); },
       [&] { return crc32c(*tensor.slice(0, 1, 99), context).status(); },
       [&] { return crc32c_into(odd, negative, context); },
+      [&] { return convert(tensor, DType::kFloat16, context).status(); },
+      [&] { return copy_into(*tensor.slice(0, 1, 9), *tensor.slice(0, 0, 8), context); },
+      [&] {
+        return copy_with_crc32c({*view(host).slice(0, 0, 2)}, {negative}, *odd.unsqueeze(0),
+                                context);
+      },
   };
   for (const auto& call : calls) {
     SCOPED_TRACE(testing::Message() << "call " << &call - calls);

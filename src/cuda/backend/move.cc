@@ -1,4 +1,4 @@
-// Fill, copy and pad, each of which is a list of pieces for a Mover.
+// Fill, copy, pad and ragged batches, each of which is a list of pieces for a Mover.
 #include <bit>
 
 #include "cuda/backend/mover.h"
@@ -20,7 +20,7 @@ Status fill_with(const Stream& stream, const FillPlan& plan, const FillValue& va
 }  // namespace
 
 Status fill(const Stream& stream, const FillPlan& plan) {
-  return fill_with(stream, plan, {plan.pattern, nullptr, 0});
+  return fill_with(stream, plan, {{plan.pattern}});
 }
 
 Status copy(const Stream& stream, const CopyPlan& plan) {
@@ -34,9 +34,17 @@ Status copy(const Stream& stream, const CopyPlan& plan) {
 }
 
 Status pad(const Stream& stream, const PadPlan& plan) {
-  return Mover::run(stream, {plan.padding, nullptr, 0}, [&](Mover& mover) {
+  return Mover::run(stream, {{plan.padding}}, [&](Mover& mover) {
     plan.for_each_piece([&](const CopyPlan& piece) { mover.copy(piece); },
                         [&](const FillPlan& piece) { mover.fill(piece); });
+  });
+}
+
+Status ragged(const Stream& stream, const RaggedPlan& plan) {
+  return Mover::run(stream, {{plan.padding, plan.one}}, [&](Mover& mover) {
+    plan.for_each_piece(
+        {0, plan.rows()}, [&](const CopyPlan& piece) { mover.copy(piece); },
+        [&](const FillPlan& piece) { mover.fill(piece); });
   });
 }
 

@@ -26,7 +26,7 @@ class Mover {
   }
 
   void copy(const CopyPlan& plan);
-  /// Writes the Mover's own value, not the plan's.
+  /// The plan's pattern is one of those in the Mover's value.
   void fill(const FillPlan& plan);
 
  private:
@@ -42,9 +42,9 @@ class Mover {
 
   /// Whether another is needed.
   bool finish_pass();
-  void add_runs(const CopyPlan& plan);
+  void add_runs(const CopyPlan& plan, uint8_t pattern = 0);
   template <class Piece>
-  void add(const CopyPlan& plan);
+  void add(Piece piece);
   template <class Piece>
   void flush(Batch<Piece>& batch);
   void flush(std::monostate /*no_batch*/) {}

@@ -20,5 +20,9 @@ Status pow(const Stream& stream, const PowPlan& plan);
 Result<Negative> find_negative(const Stream& stream, const ScanPlan& plan);
 Result<uint32_t> crc32c(const Stream& stream, const ScanPlan& plan);
 Status crc32c_into(const Stream& stream, std::byte* out, const ScanPlan& plan);
+Status checksum(const Stream& stream, const ChecksumPlan& plan, HostCopy copy_on_host);
+Status shift(const Stream& stream, const CopyPlan& plan);
+Status ragged(const Stream& stream, const RaggedPlan& plan);
+Status convert(const Stream& stream, const ConvertPlan& plan);
 
 }  // namespace tenon::detail::cuda

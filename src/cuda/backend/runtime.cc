@@ -16,7 +16,7 @@ class OperandKeeper {
 
   template <class... Argument>
   Status keep_all(const Argument&... arguments) {
-    (keep(arguments), ...);
+    keep_each(arguments...);
     return std::move(status_);
   }
 
@@ -24,14 +24,30 @@ class OperandKeeper {
   void keep(const FillPlan& plan) { keep_at(plan.to); }
   void keep(const CopyPlan& plan) { keep_at(plan.to, plan.from); }
   void keep(const ScanPlan& plan) { keep_at(plan.from); }
-  void keep(const PowPlan& plan) { keep_at(plan.out, plan.base().data, plan.exponent().data); }
-  void keep(const JoinPlan& plan) { keep(plan.whole, plan.parts); }
-  void keep(const PadPlan& plan) { keep(plan.whole, plan.parts); }
+  void keep(const JoinPlan& plan) { keep_each(plan.whole, plan.parts); }
+  void keep(const PadPlan& plan) { keep_each(plan.whole, plan.parts); }
+  void keep(const ChecksumPlan& plan) { keep_each(plan.crcs, plan.outs, plan.inputs); }
+  void keep(const Region& region) { keep_at(region.data); }
   void keep(std::byte* out) { keep_at(out); }
 
-  void keep(const Region& whole, RegionList parts) {
-    keep_at(whole.data);
-    for (size_t i = 0; i < parts.size(); ++i) keep_at(parts[i].data);
+  void keep(RegionList list) {
+    for (size_t i = 0; i < list.size(); ++i) keep(list[i]);
+  }
+
+  void keep(const RaggedPlan& plan) {
+    keep(plan.padded);
+    if (plan.values != nullptr) keep(*plan.values);
+  }
+
+  template <size_t kInputs>
+  void keep(const ElementwisePlan<kInputs>& plan) {
+    keep_at(plan.out);
+    for (const ElementInput& input : plan.inputs) keep_at(input.data);
+  }
+
+  template <class... Argument>
+  void keep_each(const Argument&... arguments) {
+    (keep(arguments), ...);
   }
 
   // These point to no memory.
@@ -85,10 +101,10 @@ constexpr Backend kTable = {
     .find_negative = kEntry<find_negative>,
     .crc32c = kEntry<crc32c>,
     .crc32c_into = kEntry<crc32c_into>,
-    .checksum = nullptr,
-    .shift = nullptr,
-    .ragged = nullptr,
-    .convert = nullptr,
+    .checksum = kEntry<checksum>,
+    .shift = kEntry<shift>,
+    .ragged = kEntry<ragged>,
+    .convert = kEntry<convert>,
 };
 
 }  // namespace

@@ -60,18 +60,22 @@ struct CrcTerm {
 
 /// Where the threads' terms go.
 struct CrcSum {
-  /// Adds term_of(thread) for each thread. `block_sum` is in shared memory, and zero.
+  /// Adds term_of(thread) for each thread. `block_sum` is in shared memory, and zero before and
+  /// after.
   template <class Block, class TermOf>
   TENON_DEVICE void add_terms(Block& block, uint32_t& block_sum, TermOf term_of) const {
     block.phase([&](uint32_t thread) { atomic_xor(&block_sum, shifted_to_end(term_of(thread))); });
     block.phase([&](uint32_t thread) {
       if (thread != 0) return;
-      if (!is_only_block) return atomic_xor(out, block_sum);
-      store(reinterpret_cast<std::byte*>(out), of_zeros ^ block_sum);
+      const uint32_t total = block_sum ^ (block.index() == 0 ? constant : 0);
+      block_sum = 0;
+      if (!is_only_block) return atomic_xor(out, total);
+      store(reinterpret_cast<std::byte*>(out), total);
     });
   }
 
   TENON_DEVICE uint32_t shifted_to_end(CrcTerm term) const {
+    if (term.word == 0) return 0;
     // Shifts repeat with this period, so a shift forward can also go back.
     constexpr uint64_t kPeriod = (uint64_t{1} << 31) - 1;
     auto distance = static_cast<uint32_t>((end + kPeriod - term.position) % kPeriod);
@@ -83,9 +87,9 @@ struct CrcSum {
   }
 
   uint32_t* out;
-  uint64_t end;        // Of the message, in bytes from the start of this launch's input.
-  uint32_t of_zeros;   // The CRC of a message of zeros that is as long.
-  bool is_only_block;  // If not, `out` already holds `of_zeros`.
+  uint64_t end;        // Of the message, in bytes from where positions count.
+  uint32_t constant;   // The grid's first block adds it.
+  bool is_only_block;  // If not, `out` starts as zero.
 };
 
 /// The input is cut into rows of one vector for each thread of the grid, and a thread takes a

@@ -70,28 +70,31 @@ class SmallDivider {
   uint32_t reciprocal_;
 };
 
-template <size_t kOperands>
+/// With a SmallDivider, the loop has fewer than 2^31 points.
+template <size_t kOperands, class AnyDivider = Divider>
 class Indexer {
  public:
+  using Index = decltype(AnyDivider().divisor());
+
   Indexer() = default;
 
   explicit Indexer(const Loop<kOperands>& loop)
       : inner_rank_(std::max(loop.rank - 1, 0)), outer_stride_(loop.axis(inner_rank_).stride) {
     for (int i = 0; i < inner_rank_; ++i) {
-      inner_[i] = {Divider(loop.axes[i].size), loop.axes[i].stride};
+      inner_[i] = {AnyDivider(loop.axes[i].size), loop.axes[i].stride};
     }
   }
 
   /// Each operand's offset in bytes at the loop's point number `index`.
-  TENON_DEVICE PerOperand<kOperands> offsets(uint64_t index) const {
+  TENON_DEVICE PerOperand<kOperands> offsets(Index index) const {
     PerOperand<kOperands> sum = {};
-    const auto add = [&](uint64_t steps, const PerOperand<kOperands>& stride) {
+    const auto add = [&](Index steps, const PerOperand<kOperands>& stride) {
       TENON_UNROLL
       for (size_t k = 0; k < kOperands; ++k) sum[k] += static_cast<int64_t>(steps) * stride[k];
     };
     TENON_NO_UNROLL
     for (int i = 0; i < inner_rank_; ++i) {
-      const Division place = inner_[i].size.divide(index);
+      const auto place = inner_[i].size.divide(index);
       add(place.remainder, inner_[i].stride);
       index = place.quotient;
     }
@@ -101,7 +104,7 @@ class Indexer {
 
  private:
   struct Axis {
-    Divider size;
+    AnyDivider size;
     PerOperand<kOperands> stride;
   };
 

@@ -26,7 +26,8 @@ struct FlatPiece {
 
   FlatPiece() = default;
 
-  explicit FlatPiece(const CopyPlan& plan) : to(plan.to), from(plan.from), run(plan.run) {
+  explicit FlatPiece(const CopyPlan& plan)
+      : to(plan.to), from(plan.from), run(plan.run), pattern(0) {
     const uint32_t width = Alignment(to, from, run, plan.loop).width();
     realigned = width < kVectorBytes && run >= kLeastRealignedRun;
     unit_bits = static_cast<uint8_t>(std::countr_zero(realigned ? kVectorBytes : width));
@@ -44,6 +45,7 @@ struct FlatPiece {
   uint32_t first_block;
   uint8_t unit_bits;  // A unit of work is 2^unit_bits bytes.
   bool realigned;     // The units are the aligned vectors that the destination's run touches.
+  uint8_t pattern;    // Which of the FillValue's a fill writes.
 };
 
 /// A piece that is evenly spaced runs, few and close enough for 32-bit arithmetic.
@@ -99,11 +101,11 @@ struct StridedPiece : FlatPiece {
   Indexer<2> runs;
 };
 
-/// What fills write: one element, which is either here or in device memory.
+/// What fills write: one of two elements that are here, or one that is in device memory.
 struct FillValue {
-  Pattern pattern;
-  const std::byte* element;  // If not null, it is used instead.
-  uint32_t element_size;
+  Pattern patterns[2];
+  const std::byte* element = nullptr;  // If not null, it is used instead.
+  uint32_t element_size = 0;
 };
 
 template <class Piece, uint32_t kCapacity>

@@ -6,7 +6,9 @@ set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/tenon)
 
 # Each library has its own export file, so that using the CPU library never needs CUDA.
 function(tenon_install target)
-  if(BUILD_SHARED_LIBS)
+  if(BUILD_SHARED_LIBS AND APPLE)
+    target_link_options(${target} PRIVATE LINKER:-dead_strip)
+  elseif(BUILD_SHARED_LIBS AND NOT WIN32)
     set(exports ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)
     target_link_options(${target} PRIVATE LINKER:--version-script=${exports} LINKER:--gc-sections)
     set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${exports})

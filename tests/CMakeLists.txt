@@ -26,14 +26,20 @@ function(tenon_add_test name)
 endfunction()
 
 add_subdirectory(compile_errors)
-add_subdirectory(cuda)
+option(TENON_TEST_HOST_LAUNCHER "Run the CUDA backend's kernels on the CPU" ${LINUX})
+if(TENON_TEST_HOST_LAUNCHER OR TENON_CUDA)
+  add_subdirectory(cuda)
+else()
+  add_library(tenon_cuda_backends STATIC support/no_cuda_backends.cc)
+  tenon_test_options(tenon_cuda_backends)
+endif()
 add_subdirectory(docs)
 add_subdirectory(interop)
 add_subdirectory(packaging)
 
 # The loops over data are all here, so the tests themselves can do without the optimiser.
 add_library(tenon_test_support STATIC
-  support/pow_samples.cc support/reference.cc support/reference_convert.cc support/workspace.cc)
+  support/pages.cc support/pow_samples.cc support/reference.cc support/reference_convert.cc support/workspace.cc)
 tenon_test_options(tenon_test_support)
 target_compile_options(tenon_test_support PRIVATE -O1)
 

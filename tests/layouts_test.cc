@@ -1,7 +1,5 @@
 // Each kind of layout that has a loop of its own, at every size around that loop's steps.
-#include <sys/mman.h>
-#include <unistd.h>
-
+#include "support/pages.h"
 #include "support/suite.h"
 
 namespace tenon::test {
@@ -54,13 +52,9 @@ TEST_P(Layouts, ReversedSteppedAndRepeatedRuns) {
 // Each row ends, or starts, at a page that is not mapped.
 TEST(WideGaps, AreNeverRead) {
   constexpr int64_t kRows = 128;
-  const int64_t page = sysconf(_SC_PAGESIZE);
-  const auto bytes = static_cast<size_t>((2 * kRows + 1) * page);
-  auto* const pages =
-      static_cast<uint8_t*>(mmap(nullptr, bytes, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
-  for (int64_t row = 0; row < kRows; ++row) {
-    ASSERT_EQ(mprotect(pages + (2 * row + 1) * page, static_cast<size_t>(page), PROT_READ), 0);
-  }
+  const auto page = static_cast<int64_t>(page_size());
+  std::byte* const pages = reserve_pages((2 * kRows + 1) * page_size());
+  for (int64_t row = 0; row < kRows; ++row) open_pages(pages + (2 * row + 1) * page, page_size());
   for (int64_t width = 1; width <= 20; ++width) {
     for (const int64_t start : {page, 2 * page - width}) {
       const View rows = *view(pages + start, kByte, {kRows, width}, {2 * page, 1});
@@ -72,7 +66,6 @@ TEST(WideGaps, AreNeverRead) {
       }
     }
   }
-  munmap(pages, bytes);
 }
 
 TEST_P(Layouts, StridedCells) {

@@ -1,7 +1,9 @@
 // Executors and start-up.
+#if !defined(_WIN32)
 #include <pthread.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#endif
 
 #include <atomic>
 #include <csignal>
@@ -107,6 +109,9 @@ TEST(Threads, CanBeNested) {
 }
 
 TEST(Threads, SleepWhenIdle) {
+#if defined(_WIN32)
+  GTEST_SKIP() << "clock() counts idle time too on Windows";
+#endif
   ThreadPool pool(4);
   EXPECT_TRUE(runs_each_once(pool, 100));
   std::this_thread::sleep_for(std::chrono::milliseconds(100));
@@ -149,6 +154,9 @@ TEST(Threads, MissNoCallAroundTheEndOfStandby) {
 }
 
 TEST(Threads, ThatCannotStartAreReported) {
+#if !defined(__GLIBC__)
+  GTEST_SKIP() << "only glibc can be made to refuse threads";
+#else
   pthread_attr_t usual;
   pthread_attr_t impossible;
   ASSERT_EQ(pthread_getattr_default_np(&usual), 0);
@@ -163,9 +171,13 @@ TEST(Threads, ThatCannotStartAreReported) {
   EXPECT_TRUE(fails(pool.status(), {"ThreadPool", "4"}, Code::kOutOfMemory));
   EXPECT_EQ(pool.concurrency(), 1);
   EXPECT_TRUE(runs_each_once(pool, 10));
+#endif
 }
 
 TEST(Threads, AreNotMissedInAForkedChild) {
+#if defined(_WIN32)
+  GTEST_SKIP() << "Windows has no fork";
+#else
   const uint32_t expected = checksum_of_job(kWorthThreads);
   auto pool = std::make_unique<ThreadPool>(3);
   EXPECT_TRUE(runs_each_once(*pool, 100));
@@ -182,6 +194,7 @@ TEST(Threads, AreNotMissedInAForkedChild) {
   EXPECT_EQ(waitpid(child, &status, 0), child);
   EXPECT_EQ(status, 0);
   EXPECT_TRUE(runs_each_once(*pool, 100));
+#endif
 }
 
 TEST(Threads, PassATasksExceptionToTheCaller) {
@@ -222,22 +235,25 @@ TEST(Threads, StartNoTaskAfterOneHasThrown) {
   EXPECT_EQ(started, 1);
 }
 
-bool is_blocked(int signal) {
-  sigset_t mask;
-  pthread_sigmask(SIG_BLOCK, nullptr, &mask);
-  return sigismember(&mask, signal) == 1;
-}
-
 TEST(Threads, LeaveSignalsToTheApplication) {
+#if defined(_WIN32)
+  GTEST_SKIP() << "Windows has no signal masks";
+#else
+  const auto is_blocked = [](int signal) {
+    sigset_t mask;
+    pthread_sigmask(SIG_BLOCK, nullptr, &mask);
+    return sigismember(&mask, signal) == 1;
+  };
   ThreadPool pool(3);
   std::latch all_started(3);
   run(pool, 3, [&, caller = std::this_thread::get_id()](size_t) {
     all_started.arrive_and_wait();
-    for (const int signal : {SIGTERM, SIGINT, SIGHUP, SIGCHLD, SIGALRM, SIGUSR1, SIGRTMIN + 2}) {
+    for (const int signal : {SIGTERM, SIGINT, SIGHUP, SIGCHLD, SIGALRM, SIGUSR1, SIGWINCH}) {
       EXPECT_EQ(is_blocked(signal), std::this_thread::get_id() != caller) << signal;
     }
     for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) EXPECT_FALSE(is_blocked(fault));
   });
+#endif
 }
 
 /// Calls `fail`, which throws, from one of its three functions.

@@ -1,5 +1,10 @@
-// All of tenon, except the three headers that need another library: eigen.h, dlpack.h and cuda.h.
+// All of the C++ API, except the three headers that need another library: eigen.h, dlpack.h and
+// cuda.h.
 #pragma once
+
+#if !defined(__cplusplus) || __cplusplus < 202002L
+#error "tenon/tenon.h needs C++20 (-std=c++20). From C or an older C++, use tenon/c_api.h."
+#else
 
 #include "tenon/context.h"
 #include "tenon/core/broadcast.h"
@@ -19,3 +24,5 @@
 #include "tenon/ops/pow.h"
 #include "tenon/ops/ragged.h"
 #include "tenon/thread_pool.h"
+
+#endif

@@ -9,8 +9,8 @@
 
 #include "plan/plans.h"
 #include "plan/range.h"
+#include "tenon/core/side.h"
 #include "tenon/core/view_list.h"
-#include "tenon/ops/pack.h"
 
 namespace tenon::detail {
 

@@ -8,7 +8,7 @@
 #include "plan/integers.h"
 #include "plan/plans.h"
 #include "plan/range.h"
-#include "tenon/ops/pack.h"
+#include "tenon/core/side.h"
 
 namespace tenon::detail {
 

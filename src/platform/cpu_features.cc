@@ -3,8 +3,8 @@
 #include <cstdint>
 
 #if defined(__x86_64__)
-#include <cpuid.h>
-#elif defined(__aarch64__)
+#include "platform/cpuid.h"
+#elif defined(__aarch64__) && defined(__linux__)
 #include <sys/auxv.h>
 #endif
 
@@ -12,16 +12,6 @@ namespace tenon::detail::platform {
 namespace {
 
 #if defined(__x86_64__)
-
-/// All zeros if the CPU has no such leaf.
-struct CpuidLeaf {
-  explicit CpuidLeaf(unsigned leaf) { __get_cpuid_count(leaf, 0, &eax, &ebx, &ecx, &edx); }
-
-  unsigned eax = 0;
-  unsigned ebx = 0;
-  unsigned ecx = 0;
-  unsigned edx = 0;
-};
 
 bool has_all(unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; }
 
@@ -57,7 +47,11 @@ CpuFeatures detect() {
   return cpu;
 }
 
-#elif defined(__aarch64__)
+#elif defined(__aarch64__) && defined(__APPLE__)
+
+CpuFeatures detect() { return {.clmul = true, .crc32c = true}; }  // Every Mac has both.
+
+#elif defined(__aarch64__) && defined(__linux__)
 
 CpuFeatures detect() {
   const uint64_t bits = getauxval(AT_HWCAP);

@@ -1,11 +1,26 @@
 #include "platform/pages.h"
 
+#if defined(_WIN32)
+#include <windows.h>
+#else
 #include <sys/mman.h>
 #include <unistd.h>
+#endif
 
 #include <cstdint>
 
 namespace tenon::detail::platform {
+
+#if defined(_WIN32)
+
+// Large pages need a privilege that few processes have, and can never be paged out.
+void* map_huge_pages(size_t bytes) {
+  return VirtualAlloc(nullptr, bytes, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+}
+
+void unmap_pages(void* first, size_t /*bytes*/) { VirtualFree(first, 0, MEM_RELEASE); }
+
+#else
 
 void* map_huge_pages(size_t bytes) {
   constexpr size_t kHugePage = size_t{2} << 20;
@@ -26,5 +41,7 @@ void* map_huge_pages(size_t bytes) {
 }
 
 void unmap_pages(void* first, size_t bytes) { munmap(first, bytes); }
+
+#endif
 
 }  // namespace tenon::detail::platform

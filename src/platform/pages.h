@@ -5,7 +5,8 @@
 
 namespace tenon::detail::platform {
 
-/// Maps memory of its own, and asks for huge pages for it. Null if there is not enough.
+/// Maps memory of its own, and asks for huge pages for it where the system has them. Null if there
+/// is not enough.
 void* map_huge_pages(size_t bytes);
 
 /// Takes what map_huge_pages gave, and the same size.

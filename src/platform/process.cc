@@ -1,11 +1,28 @@
 #include "platform/process.h"
 
+#if !defined(_WIN32)
 #include <unistd.h>
+#endif
 
 #include <csignal>
 #include <utility>
 
 namespace tenon::detail::platform {
+
+#if defined(_WIN32)
+
+// Windows has no fork, and sends no signal to a thread of the application's.
+
+ForkDetector::ForkDetector() : process_(0) {}
+
+bool ForkDetector::was_forked() const { return false; }
+
+std::thread start_thread_without_signals(std::function<void()> work) {
+  return std::thread(std::move(work));
+}
+
+#else
+
 namespace {
 
 class AsynchronousSignalsBlocked {
@@ -38,5 +55,7 @@ std::thread start_thread_without_signals(std::function<void()> work) {
   const AsynchronousSignalsBlocked scope;
   return std::thread(std::move(work));
 }
+
+#endif
 
 }  // namespace tenon::detail::platform

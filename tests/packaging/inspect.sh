@@ -38,11 +38,12 @@ includes_go_one_way() {
   local cpu='tenon|tenon/core|plan|platform|cpu|cpu/kernels' family
   may_include src/cpu "$cpu|cpu/move|cpu/kernels/(move|crc)"
   may_include src/cpu/move "$cpu|cpu/move|cpu/kernels/move"
-  may_include src/cpu/crc "$cpu|cpu/kernels/crc"
+  may_include src/cpu/crc "$cpu|cpu/(crc|kernels/crc)" cpu/move/route.h
   may_include src/cpu/pow "$cpu|cpu/kernels/pow"
-  for family in move crc pow; do
+  may_include src/cpu/convert "$cpu|cpu/kernels/convert"
+  for family in move crc pow convert; do
     may_include src/cpu/kernels/$family "tenon/core|platform|math|cpu/kernels(/$family)?" \
-      'cpu/tuning.h|plan/pattern.h|cpu/kernels/move/grid.h'
+      'cpu/tuning.h|plan/(elementwise|integers|pattern|range).h|cpu/kernels/move/grid.h'
   done
   may_include src/cuda "tenon|tenon/core|cuda|cuda/backend|cuda/kernels"
   may_include src/cuda/backend "tenon|tenon/core|plan|platform|cuda/backend|cuda/kernels"
@@ -51,7 +52,8 @@ includes_go_one_way() {
   may_include src/platform "tenon/core|platform"
   may_include src/plan "tenon|tenon/core|plan"
   # isa.cc defines the functions that context.h declares.
-  may_include src/cpu/kernels "tenon/core|cpu/kernels|platform" 'tenon/context.h|cpu/tuning.h'
+  may_include src/cpu/kernels "tenon/core|cpu/kernels|platform" \
+    'tenon/context.h|cpu/tuning.h|cpu/kernels/move/grid.h'
   may_include src/math "tenon/core|math"
   may_include include/tenon/core "tenon/core"
 }

@@ -16,10 +16,12 @@ namespace tenon::test {
 
 #if defined(__x86_64__)
 inline constexpr uint64_t kFlushToZero = 0x8040;
+inline constexpr uint64_t kTraps = 0x1e80;
 inline uint64_t control_register() { return _mm_getcsr() & ~0x3fU; }
 inline void set_control_register(uint64_t bits) { _mm_setcsr(static_cast<unsigned>(bits)); }
 #elif defined(__aarch64__)
 inline constexpr uint64_t kFlushToZero = (1 << 24) | (1 << 19);
+inline constexpr uint64_t kTraps = 0x1f00;
 inline uint64_t control_register() {
   uint64_t bits = 0;
   asm volatile("mrs %0, fpcr" : "=r"(bits));
@@ -63,7 +65,7 @@ inline const std::initializer_list<void (*)()> kOddModes{
     [] { std::fesetround(FE_DOWNWARD); },
     [] { std::fesetround(FE_TOWARDZERO); },
     [] { set_control_register(control_register() | kFlushToZero); },
-    [] { feenableexcept(FE_ALL_EXCEPT); },
+    [] { set_control_register(control_register() ^ kTraps); },
 };
 
 }  // namespace tenon::test

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "tenon/core/scalar.h"
+#include "tenon/core/side.h"
 #include "tenon/core/view.h"
-#include "tenon/ops/pack.h"
 
 namespace tenon::test {
 

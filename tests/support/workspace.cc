@@ -1,13 +1,12 @@
 #include "support/workspace.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <bit>
 #include <map>
 #include <numeric>
 #include <stdexcept>
+
+#include "support/pages.h"
 
 namespace tenon::test {
 namespace {
@@ -20,18 +19,15 @@ class GuardedPages {
   std::span<std::byte> take(size_t bytes) {
     const size_t size = std::bit_ceil(std::max(bytes, page_));
     if (const auto spare = spares_.extract(size)) return {spare.mapped(), size};
-    void* const mapping =
-        mmap(nullptr, size + 2 * page_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (mapping == MAP_FAILED) throw std::bad_alloc();
-    std::byte* const first = static_cast<std::byte*>(mapping) + page_;
-    if (mprotect(first, size, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
+    std::byte* const first = reserve_pages(size + 2 * page_) + page_;
+    open_pages(first, size);
     return {first, size};
   }
 
   void give_back(std::span<std::byte> pages) { spares_.emplace(pages.size(), pages.data()); }
 
  private:
-  size_t page_ = static_cast<size_t>(sysconf(_SC_PAGESIZE));
+  size_t page_ = page_size();
   std::multimap<size_t, std::byte*> spares_;
 };
 

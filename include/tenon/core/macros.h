@@ -2,8 +2,9 @@
 #pragma once
 
 #include "tenon/core/abi.h"
+#include "tenon/core/export.h"
 
-#define TENON_API __attribute__((visibility("default"))) TENON_ABI_TAG
+#define TENON_API TENON_EXPORT TENON_ABI_TAG
 
 // For code that runs only when a call fails, to keep it out of the caller's hot path.
 #define TENON_COLD __attribute__((cold, noinline))

@@ -3,6 +3,7 @@
 
 #include "tenon/context.h"
 #include "tenon/core/scalar.h"
+#include "tenon/core/side.h"
 #include "tenon/core/tensor.h"
 #include "tenon/core/view_list.h"
 
@@ -29,9 +30,6 @@ TENON_API Status unpack_into(MutableViewList outs, const View& input, int axis =
 /// The reverse of concat. The shapes of `outs` say where to cut.
 TENON_API Status split_into(MutableViewList outs, const View& input, int axis = 0,
                             const Context& context = {});
-
-/// Where the padding goes along each input's first axis. Later axes are padded at their ends.
-enum class Side { kEnd, kStart };
 
 /// Packs inputs of one rank and different sizes on axis 0, padding the end of each axis.
 TENON_API Result<Tensor> pack_padded(ViewList inputs, const Scalar& padding,

@@ -7,8 +7,8 @@
 
 #include "tenon/context.h"
 #include "tenon/core/scalar.h"
+#include "tenon/core/side.h"
 #include "tenon/core/tensor.h"
-#include "tenon/ops/pack.h"
 
 namespace tenon {
 

@@ -15,9 +15,15 @@
 #define TENON_PER_ISA(name) \
   { &N_AVX3::name, &N_AVX2::name, &N_SSE4::name, &N_SCALAR::name }
 #elif defined(__aarch64__)
-#define HWY_DISABLED_TARGETS (~(HWY_NEON | HWY_SCALAR))
+// From 1.0.4 on, Highway's HWY_NEON means that there is AES too, which not every processor has.
+#define HWY_DISABLED_TARGETS \
+  (~((HWY_NEON_WITHOUT_AES != 0 ? HWY_NEON_WITHOUT_AES : HWY_NEON) | HWY_SCALAR))
+#include <hwy/detect_targets.h>
+#if !defined(HWY_NEON_WITHOUT_AES)
+#define HWY_NEON_WITHOUT_AES 0
+#endif
 #define TENON_PER_ISA(name) \
-  { &N_NEON::name, &N_SCALAR::name }
+  { &HWY_STATIC_DISPATCH(name), &N_SCALAR::name }
 #else
 #define HWY_DISABLED_TARGETS (~HWY_SCALAR)
 #define TENON_PER_ISA(name) \

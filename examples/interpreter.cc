@@ -1,5 +1,5 @@
-// A small interpreter over the op table. It validates Fill -> Pow -> Pack -> CRC32 once, with the
-// batch size unknown, and then runs it in an arena for whatever batch arrives.
+// A small interpreter over the op table. It validates Fill -> Pow -> Pack -> CRC32 once, with a
+// symbol for the batch size, and then runs it in an arena for whatever batch arrives.
 #include <tenon/tenon.h>
 
 #include <array>
@@ -68,7 +68,7 @@ tenon::Result<tenon::Tensor> run(const Graph& graph, std::vector<tenon::View> va
 
 int main() try {
   using tenon::DType;
-  using tenon::kUnknown;
+  constexpr tenon::PartialInt kBatch = tenon::symbol(0);
 
   // Pairs each element of x with its square, and checksums the pairs.
   enum Value : size_t { kX, kDims, kPower, kExponents, kSquares, kPairs };
@@ -77,9 +77,9 @@ int main() try {
                        {"Pack", {kX, kSquares}, {.axis = -1}},
                        {"CRC32", {kPairs}}};
 
-  const tenon::TensorType dims_type{.dtype = DType::kInt64, .shape = {2}, .values = {kUnknown, 4}};
+  const tenon::TensorType dims_type{.dtype = DType::kInt64, .shape = {2}, .values = {kBatch, 4}};
   for (const int width : {4, 5}) {
-    const tenon::TensorType x_type{DType::kFloat32, {kUnknown, width}};
+    const tenon::TensorType x_type{DType::kFloat32, {kBatch, width}};
     std::cout << "validate with x " << x_type << '\n';
     const tenon::Status status = validate(graph, {x_type, dims_type, {DType::kFloat32, {}}});
     std::cout << "  " << status << '\n';

@@ -39,7 +39,10 @@ add_library(tenon
   ops/dispatch.cc
   ops/fill.cc
   ops/infer.cc
+  ops/infer_padded.cc
+  ops/known_values.cc
   ops/nnapi.cc
+  ops/op_records.cc
   ops/op_table.cc
   ops/pack.cc
   ops/pack_padded.cc
@@ -48,6 +51,7 @@ add_library(tenon
   ops/ragged_rules.cc
   ops/rules.cc
   ops/scalars.cc
+  ops/split_rule.cc
   plan/list_overlap.cc
   plan/overlap.cc
   plan/sums.cc

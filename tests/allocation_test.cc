@@ -87,6 +87,21 @@ TEST(Allocation, ManyInputsAndFloatPowMakeNone) {
   EXPECT_EQ(use.requests, 0);
 }
 
+TEST(Allocation, InferenceMakesNone) {
+  const TensorType sizes{kInt64, 2, {symbol(0), 3}};
+  std::vector<TensorType> parts(2);
+  const Tensor whole = *full(5000, 1, kInt8);
+  std::vector<TensorSpec> specs(5000);
+  const HeapUse use = use_of([&]() -> Status {
+    TENON_TRY(infer_pow(sizes, sizes));
+    TENON_TRY(infer_fill(*infer_concat({sizes, sizes}), {kInt8, {}}));
+    TENON_TRY(infer_unpack(parts, sizes));
+    TENON_TRY(find_op("Split")->validate_all(parts, {{kFloat32, 8}, sizes}, {}));
+    return find_op("Split")->prepare_all(specs, {whole}, {});
+  });
+  EXPECT_EQ(use.requests, 0);
+}
+
 TEST(Allocation, OnlyALongUnorderedListOfOutputsMakesOne) {
   Tensor matrix = *empty({3, 5000}, kInt16);
   const Tensor input = *full({5000, 3}, 1, kInt16);

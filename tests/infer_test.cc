@@ -1,5 +1,4 @@
-// What graph compilers use: shape inference, the op table and NNAPI's feature levels.
-#include <map>
+// Inference of shapes, symbols and values: known answers, and agreement with real runs.
 #include <sstream>
 
 #include "support/suite.h"
@@ -12,14 +11,33 @@ using Types = std::vector<TensorType>;
 
 constexpr PartialShape kAnyRank = PartialShape::unknown_rank();
 
-PartialShape parse_shape(const std::string& text) {
-  if (text == "*") return kAnyRank;
-  Sizes sizes;
+std::vector<PartialInt> parse_list(const std::string& text) {
+  std::vector<PartialInt> items;
   std::istringstream list(text.substr(1, text.size() - 2));
-  for (std::string size; std::getline(list, size, ',');) {
-    sizes.push_back(size == "?" ? kUnknown : std::stoll(size));
+  for (std::string item; std::getline(list, item, ',');) {
+    items.push_back(item == "?"      ? PartialInt()
+                    : item[0] == 's' ? symbol(static_cast<uint32_t>(std::stoi(item.substr(1))))
+                                     : std::stoll(item));
   }
-  return sizes;
+  return items;
+}
+
+/// Types of int32, such as "[2]=[s0,-1];*".
+Types parse_types(const std::string& text) {
+  Types types;
+  std::istringstream list(text);
+  for (std::string type; std::getline(list, type, ';');) {
+    const size_t equals = type.find('=');
+    types.push_back({kInt32, type[0] == '*' ? kAnyRank : parse_list(type.substr(0, equals))});
+    if (equals != std::string::npos) types.back().values = parse_list(type.substr(equals + 1));
+  }
+  return types;
+}
+
+std::string describe(const Types& types) {
+  std::ostringstream text;
+  for (const TensorType& type : types) text << type << '=' << type.values << "; ";
+  return text.str();
 }
 
 Result<TensorType> infer(const std::string& op, const Types& inputs, int axis) {
@@ -37,23 +55,22 @@ TEST(Infer, PassesEveryRowOfTheTable) {
     SCOPED_TRACE(line);
     std::string op;
     std::string axis;
-    std::string shapes;
+    std::string inputs;
     std::string expected;
-    std::istringstream(line) >> op >> axis >> shapes >> expected;
-    Types inputs;
-    std::istringstream list(shapes);
-    for (std::string shape; std::getline(list, shape, ';');) {
-      inputs.push_back({kInt32, parse_shape(shape)});
-    }
-    const Result<TensorType> result = infer(op, inputs, axis == "-" ? 0 : std::stoi(axis));
-    if (expected == "error") {
-      EXPECT_TRUE(fails(result, {op}));
+    std::istringstream(line) >> op >> axis >> inputs >> expected;
+    Types results(1 + static_cast<size_t>(std::ranges::count(expected, ';')));
+    const Status status = find_op(op)->validate_all(results, parse_types(inputs),
+                                                    {axis == "-" ? 0 : std::stoi(axis)});
+    if (expected.starts_with("error")) {
+      EXPECT_EQ(status.code(), Code::kInvalidArgument);
+      EXPECT_EQ(results, Types(results.size()));
     } else {
-      EXPECT_EQ(*result, (TensorType{kInt32, parse_shape(expected)}));
+      EXPECT_TRUE(succeeds(status));
+      EXPECT_EQ(results, parse_types(expected)) << describe(results);
     }
     ++rows;
   }
-  EXPECT_EQ(rows, 95);
+  EXPECT_EQ(rows, 185);
 }
 
 /// Runs the operator with each of 0 to 3 for each unknown size, and merges the shapes that result.
@@ -161,163 +178,208 @@ TEST(Infer, ChecksDTypesAndLimits) {
   EXPECT_TRUE(fails(infer_concat({{kInt8, INT64_MAX}, {kInt8, 1}}), {"concat", "2^63"}));
 }
 
-TEST(Ops, AreFoundByName) {
-  std::vector<std::string_view> names;
-  for (const Op& op : ops()) {
-    names.push_back(op.name);
-    EXPECT_EQ(find_op(op.name), &op);
+/// A random node of int32 tensors, with symbols and values.
+struct VagueNode {
+  explicit VagueNode(Random& random)
+      : op(*find_op(random.pick({"Pow", "Pack", "Concat", "Unpack", "Split", "Fill"}))),
+        attributes{random.below(4) - 2} {
+    const auto pick = [&](int64_t least, int64_t most) -> PartialInt {
+      if (random.one_in(6)) return symbol(random.below(2U));
+      return random.one_in(8) ? PartialInt() : random.between(least, most);
+    };
+    const auto tensor = [&](const std::vector<PartialInt>& dims) {
+      TensorType type{kInt32, dims};
+      std::vector<PartialInt> values(static_cast<size_t>(type.shape.known().numel()));
+      for (PartialInt& value : values) value = pick(random.one_in(8) ? -1 : 0, 3);
+      if (!random.one_in(5)) type.values = values;
+      return type;
+    };
+    std::vector<PartialInt> model(1 + random.below(size_t{2}));
+    for (PartialInt& size : model) size = pick(random.one_in(8) ? 0 : 1, 3);
+    const bool cuts = op.name == "Split" || op.name == "Unpack";
+    const size_t count = 1 + random.below(size_t{3});
+    results.resize(cuts ? count : 1);
+    if (op.name == "Fill") {
+      inputs = {tensor({count}), tensor({})};
+      return;
+    }
+    inputs.resize(cuts ? 1 : op.name == "Pow" ? 2 : count);
+    for (TensorType& input : inputs) {
+      std::vector<PartialInt> dims = model;
+      for (PartialInt& size : dims) size = random.one_in(4) ? pick(0, 2) : size;
+      input = tensor(dims);
+    }
+    if (op.name == "Split" && !random.one_in(3)) inputs.push_back(tensor({count}));
   }
-  std::ranges::sort(names);
-  EXPECT_EQ(names, (std::vector<std::string_view>{"CRC32", "Concat", "Fill", "Pack", "Pow"}));
-  EXPECT_EQ(find_op("pow"), nullptr);
-  EXPECT_EQ(find_op(""), nullptr);
-}
 
-TEST_P(OpTable, ValidatesPreparesAndExecutes) {
-  const auto run = [&](std::string_view name, const std::vector<View>& inputs, int axis,
-                       const TensorType& type, const Bytes& values) {
-    const Op& op = *find_op(name);
-    Types types;
-    for (const View& input : inputs) types.push_back({input.dtype(), input.shape()});
-    EXPECT_EQ(*op.validate(types, {axis}), type);
-    const TensorSpec spec = *op.prepare(inputs, {axis});
-    MutableView out = memory().dense(spec.shape, spec.dtype);
-    EXPECT_TRUE(writes(op.execute(out, inputs, {axis}, context), out, values)) << name;
-    return out;
-  };
-  const Sizes dims{2};
-  const View threes =
-      run("Fill", {view(dims), memory().scalar(3)}, 0, {kInt32, kUnknown}, bytes_of({3, 3}));
-  const View powers = run("Pow", {threes, memory().of({2, 3})}, 0, {kInt32, 2}, bytes_of({9, 27}));
-  const View packed = run("Pack", {threes, powers}, 1, {kInt32, {2, 2}}, bytes_of({3, 9, 3, 27}));
-  const Bytes twice = bytes_of({3, 9, 3, 9, 3, 27, 3, 27});
-  const View joined = run("Concat", {packed, packed}, -1, {kInt32, {2, 4}}, twice);
-  run("CRC32", {joined}, 0, {kUInt32, {}}, bytes_of({reference::crc32c(twice)}));
-}
+  const Op& op;
+  Attributes attributes;
+  Types inputs;
+  Types results;
+};
 
-TEST_P(OpTable, RefusesWrongCountsOfInputs) {
-  const MutableView out = memory().dense(1, kInt32);
-  const View input = memory().of({1});
-  for (const auto& [name, count] :
-       std::initializer_list<std::pair<std::string_view, size_t>>{{"CRC32", 0},
-                                                                  {"CRC32", 2},
-                                                                  {"Fill", 0},
-                                                                  {"Fill", 1},
-                                                                  {"Fill", 3},
-                                                                  {"Pow", 0},
-                                                                  {"Pow", 1},
-                                                                  {"Pow", 3},
-                                                                  {"Pack", 0},
-                                                                  {"Concat", 0}}) {
-    const Op& op = *find_op(name);
-    const std::vector<View> inputs(count, input);
-    EXPECT_TRUE(refuses(op.validate(Types(count, {kInt32, 1}), {}), {"", "input"})) << name;
-    EXPECT_TRUE(refuses(op.prepare(inputs, {}), {"", "input"})) << name;
-    EXPECT_TRUE(refuses(op.execute(out, inputs, {}, context), {"", "input"})) << name;
+/// Gives the integers that a node leaves open each of 0 to 3, in every combination.
+class Choices {
+ public:
+  /// Makes the next combination, if there is one.
+  bool advance() {
+    taken_ = kSymbols;
+    while (!digits_.empty() && ++digits_.back() == 4) digits_.pop_back();
+    const bool more = !digits_.empty();
+    digits_.resize(std::max(digits_.size(), kSymbols));
+    return more;
   }
+
+  /// Past the first few unknowns, there is only one choice.
+  int64_t choose(PartialInt value) {
+    if (value.is_number()) return value.number();
+    if (value.is_symbol()) return digits_[static_cast<size_t>(value.number())];
+    if (taken_ == kSymbols + 2) return 2;
+    if (taken_ == digits_.size()) digits_.push_back(0);
+    return digits_[taken_++];
+  }
+
+  bool allows(PartialInt claim, int64_t real) { return claim == kUnknown || choose(claim) == real; }
+
+ private:
+  static constexpr size_t kSymbols = 2;
+
+  Sizes digits_ = Sizes(kSymbols);
+  size_t taken_ = kSymbols;
+};
+
+/// The node's results for one combination; none if the operator refuses it.
+std::vector<Tensor> run(const VagueNode& node, Choices& choices) {
+  std::vector<Tensor> inputs;
+  for (const TensorType& type : node.inputs) {
+    Sizes shape;
+    for (int axis = 0; axis < std::ssize(type.shape.dims()); ++axis) {
+      shape.push_back(choices.choose(type.shape[axis]));
+    }
+    inputs.push_back(*empty(shape, kInt32));
+    size_t i = 0;
+    const std::span<int32_t> elements = *inputs.back().span<int32_t>();
+    for (int32_t& each : elements) each = static_cast<int32_t>(choices.choose(type.values[i++]));
+  }
+  std::vector<TensorSpec> specs(node.results.size());
+  if (!node.op.prepare_all(specs, inputs, node.attributes).ok()) return {};
+  std::vector<Tensor> outs(specs.size());
+  for (size_t i = 0; i < outs.size(); ++i) outs[i] = *empty(specs[i].shape, specs[i].dtype);
+  if (!node.op.execute_all(outs, inputs, node.attributes, {}).ok()) outs.clear();
+  return outs;
 }
 
-TEST_P(OpTable, PrepareRefusesWhatExecuteWould) {
-  const View row = memory().of({1, 2});
-  const View broken(nullptr, kInt32, -1, context.device);
-  const View half = *memory().scalar(1).broadcast_to(1LL << 60);
-  const int32_t negative = -1;
-  EXPECT_TRUE(refuses(find_op("Pack")->prepare({half, half}, {}), {"pack", "2^63"}));
-  EXPECT_TRUE(refuses(find_op("Pow")->prepare({row, memory().of({1, 2, 3})}, {}), {"pow", "[3]"}));
-  EXPECT_TRUE(refuses(find_op("Pow")->prepare({row, broken}, {}), {"pow", "negative"}));
-  EXPECT_TRUE(refuses(find_op("Pack")->prepare({row}, {2}), {"pack", "axis 2"}));
-  EXPECT_TRUE(refuses(find_op("Concat")->prepare({row, broken}, {}), {"concat", "negative"}));
-  EXPECT_TRUE(refuses(find_op("CRC32")->prepare({broken}, {}), {"crc32c", "negative"}));
+bool is_true_of(const TensorType& claim, const Tensor& real, Choices& choices) {
+  bool holds = std::ssize(claim.shape.dims()) == real.shape().rank();
+  for (int axis = 0; holds && axis < real.shape().rank(); ++axis) {
+    holds = choices.allows(claim.shape[axis], real.shape()[axis]);
+  }
+  const std::span<const int32_t> elements = *real.span<int32_t>();
+  holds = holds && (claim.values.empty() || claim.values.size() == elements.size());
+  for (size_t i = 0; holds && i < claim.values.size(); ++i) {
+    holds = choices.allows(claim.values[i], elements[i]);
+  }
+  return holds;
+}
+
+TEST(Infer, ClaimsOnlyWhatHoldsInEveryRealRun) {
+  Random random(seed());
+  int runs_with_values = 0;
+  int runs_with_symbols = 0;
+  for (int round = 0; round < 400; ++round) {
+    VagueNode node(random);
+    const Status status = node.op.validate_all(node.results, node.inputs, node.attributes);
+    SCOPED_TRACE(testing::Message() << node.op.name << " on axis " << node.attributes.axis << " of "
+                                    << describe(node.inputs) << "gives " << describe(node.results));
+    Choices choices;
+    do {
+      const std::vector<Tensor> outs = run(node, choices);
+      for (size_t i = 0; i < outs.size(); ++i) {
+        const TensorType& claim = node.results[i];
+        ASSERT_TRUE(succeeds(status));
+        ASSERT_TRUE(is_true_of(claim, outs[i], choices)) << outs[i];
+        runs_with_values += claim.values.empty() ? 0 : 1;
+        runs_with_symbols += claim.shape == PartialShape(claim.shape.dims()) ? 0 : 1;
+      }
+    } while (choices.advance());
+  }
+  EXPECT_GT(runs_with_values, 1000);
+  EXPECT_GT(runs_with_symbols, 1000);
+}
+
+TEST(Infer, TellsMinusOneFromUnknownAndSymbols) {
+  const PartialValues values{-1, kUnknown, symbol(7), INT64_MIN, UINT64_MAX};
+  EXPECT_EQ(describe({{kInt64, 5, values}}), "int64[5]=[-1, ?, s7, -9223372036854775808, ?]; ");
+  EXPECT_TRUE(values[0].is_number() && values[2].is_symbol());
+  EXPECT_EQ(values[1], kUnknown);
+  EXPECT_NE(values[0], kUnknown);
+  EXPECT_NE(values[2], 7);
+  EXPECT_EQ(PartialValues(Sizes{-1, 4}), PartialValues(-1, 4));
+  EXPECT_EQ(PartialValues(PartialShape(-1, symbol(0))), PartialValues(kUnknown, symbol(0)));
+  EXPECT_EQ(PartialValues(Sizes(16, 1)).size(), 16U);
+  EXPECT_TRUE(PartialValues(Sizes(17, 1)).empty());
+
+  const PartialShape shape{symbol(UINT32_MAX), kUnknown, 3};
+  EXPECT_EQ(to_string(shape), "[s4294967295, ?, 3]");
+  EXPECT_EQ(shape[0], symbol(UINT32_MAX));
+  EXPECT_EQ(shape[-1], 3);
+  EXPECT_TRUE(std::ranges::equal(shape.dims(), Sizes{kUnknown, kUnknown, 3}));
+  EXPECT_NE(PartialShape(symbol(0)), PartialShape(symbol(1)));
+  EXPECT_TRUE(fails(infer_pow({kInt8, {symbol(1), 2}}, {kInt8, 3}), {"pow", "[s1, 2]", "[3]"}));
+  EXPECT_TRUE(fails(infer_crc32c({kInt8, {symbol(1), -2}}), {"crc32c", "-2", "negative"}));
+}
+
+TEST(Infer, ChecksValuesAndWrapsThemAsPowDoes) {
+  EXPECT_TRUE(fails(infer_pack({{kFloat32, 1, 2}}), {"pack", "inputs[0]", "float32", "values"}));
+  EXPECT_TRUE(fails(infer_pack({{kInt8, 1, 128}}), {"pack", "int8", "[128]"}));
+  EXPECT_TRUE(fails(infer_pack({{kUInt64, 1, -1}}), {"pack", "uint64", "[-1]"}));
+  EXPECT_TRUE(fails(infer_pack({{kInt8, {0, kUnknown}, 1}}), {"pack", "[0, ?]", "[1]"}));
+  EXPECT_TRUE(fails(infer_fill({kInt64, kAnyRank, Sizes(9, 1)}, {kInt8, {}}), {"full", "rank 9"}));
+  EXPECT_EQ(infer_pow({kInt8, 2, {2, -3}}, {kInt8, {}, 7})->values, PartialValues(-128, 117));
+  EXPECT_EQ(infer_pow({kUInt64, 2, {2, 3}}, {kUInt64, {}, 63})->values[0], kUnknown);
+  const Sizes exponents{1, -2};
+  EXPECT_EQ(infer_pow({kInt64, 2}, {kInt64, 2, exponents}).status(),
+            pow(view(exponents), view(exponents)).status());
+}
+
+TEST(Infer, ConversionsMasksAndChecksumsHaveDTypesOfTheirOwn) {
+  const TensorType image{kUInt8, {symbol(0), kUnknown, 1}};
+  const TensorType any{kFloat32, kAnyRank};
+  EXPECT_EQ(*infer_convert({kInt8, 1, 5}, kFloat16), (TensorType{kFloat16, 1}));
+  EXPECT_EQ(*infer_convert(image, {kFloat32, {symbol(1), 3, kUnknown}}, any, kBFloat16),
+            (TensorType{kBFloat16, {symbol(0), 3, 1}}));
   EXPECT_TRUE(
-      refuses(find_op("Fill")->prepare({view(&negative, 1), memory().scalar(1)}, {}), {"f", "-1"}));
+      fails(infer_convert(image, any, {kFloat32, 3}, kFloat32), {"convert", "shift", "[3]"}));
+  EXPECT_TRUE(fails(infer_convert(image, any, any, kFloat64), {"convert", "scale", "float64"}));
+  EXPECT_TRUE(fails(infer_convert(image, kInt32), {"convert", "int32"}, Code::kUnsupported));
+  EXPECT_EQ(*infer_ragged_mask({kInt64, 3, {0, 2, 3}}, kBool), (TensorType{kBool, {2, 2}}));
+  EXPECT_TRUE(fails(infer_ragged_mask({kInt64, 3}, kString), {"ragged_mask", "string"}));
+  EXPECT_EQ(*infer_crc32c_each({image, any}), (TensorType{kUInt32, 2}));
+  Types results(3);
+  EXPECT_TRUE(succeeds(infer_copy_with_crc32c(results, {image, any})));
+  EXPECT_EQ(results, (Types{image, any, {kUInt32, 2}}));
 }
 
-/// 0 if no level has the call.
-int level(std::string_view name, const Types& inputs, int axis = 0) {
-  const Result<int> result = nnapi_feature_level(*find_op(name), inputs, {axis});
-  EXPECT_TRUE(result.ok() || fails(result, {"nnapi"}, Code::kUnsupported)) << result.status();
-  return result.ok() ? *result : 0;
-}
+TEST(Infer, SplitsBySizesAndSaysWhyItCannot) {
+  const TensorType input{kFloat32, {kUnknown, 7}};
+  Types parts(2);
+  EXPECT_TRUE(succeeds(infer_split(parts, input, {2, 5}, 1)));
+  const Types expected{{kFloat32, {kUnknown, 2}}, {kFloat32, {kUnknown, 5}}};
+  EXPECT_EQ(parts, expected);
+  EXPECT_TRUE(fails(infer_split(parts, input, {2, 4}, 1), {"split", "6", "[?, 7]", "axis 1"}));
+  EXPECT_TRUE(fails(infer_split(parts, input, {8, -1}, 1), {"split", "sizes[1]", "-1"}));
+  EXPECT_TRUE(fails(infer_split(parts, input, {7}, 1), {"split", "1 sizes", "2 results"}));
+  EXPECT_TRUE(fails(infer_split(parts, input, {INT64_MAX, 1}), {"split", "2^63"}));
+  EXPECT_TRUE(fails(infer_split(parts, input, {1, INT64_MAX / 2}), {"split", "2^63"}));
+  EXPECT_TRUE(fails(infer_split(parts, input, {kFloat32, 2}), {"split", "sizes", "float32"}));
+  EXPECT_TRUE(fails(infer_split_evenly(parts, input, 2), {"split", "axis 2"}));
+  EXPECT_TRUE(fails(infer_split_evenly({}, input), {"split", "results", "empty"}));
+  EXPECT_TRUE(fails(infer_unpack(parts, input, 1), {"unpack", "[?, 7]", "2"}));
+  EXPECT_EQ(parts, expected);
 
-TEST(Nnapi, GivesTheLevelOfEachDType) {
-  const std::map<DType, std::array<int, 4>> levels{{kFloat32, {4, 3, 1, 6}},
-                                                   {kFloat16, {4, 3, 3, 6}},
-                                                   {kInt32, {4, 0, 0, 6}},
-                                                   {kQUInt8, {0, 0, 1, 6}},
-                                                   {kQInt8, {0, 0, 4, 6}}};
-  for (const DType dtype : kPlainDTypes) {
-    const std::array expected = levels.contains(dtype) ? levels.at(dtype) : std::array<int, 4>{};
-    const TensorType input{dtype, {kUnknown, 3}};
-    const Result<int> pow = nnapi_feature_level(*find_op("Pow"), {input, input});
-    EXPECT_EQ((std::array{level("Fill", {{kInt32, 2}, {dtype, {}}}), pow.ok() ? *pow : 0,
-                          level("Concat", {input, input}), level("Pack", {input, input})}),
-              expected)
-        << dtype;
-    EXPECT_EQ(level("CRC32", {input}), 0);
-  }
-}
-
-TEST(Nnapi, LooksAtShapes) {
-  const TensorType scalar{kFloat32, {}};
-  const TensorType row{kFloat32, 2};
-  EXPECT_EQ(level("Concat", {{kFloat32, Sizes(4, 1)}}), 1);
-  EXPECT_EQ(level("Concat", {{kFloat32, Sizes(5, 1)}}), 0);
-  EXPECT_EQ(level("Concat", {row, {kFloat32, 0}}), 3);
-  EXPECT_EQ(level("Concat", {{kFloat32, {kUnknown, 0}}}), 3);
-  EXPECT_EQ(level("Concat", {{kQInt8, 0}}), 4);
-  EXPECT_EQ(level("Pow", {row, scalar}), 0);
-  EXPECT_EQ(level("Pack", {scalar, scalar}), 0);
-  EXPECT_EQ(level("Fill", {{kInt64, 2}, scalar}), 0);
-  EXPECT_EQ(level("Fill", {{kInt32, {}}, scalar}), 0);
-  EXPECT_EQ(level("Fill", {{kInt32, 2}, {kFloat32, 1}}), 0);
-  EXPECT_TRUE(fails(nnapi_feature_level(*find_op("Pack"), {row}, {5}), {"pack", "axis 5"}));
-}
-
-TEST(Nnapi, NeedsLevel3ForAnUnknownRank) {
-  const TensorType any{kFloat32, PartialShape::unknown_rank()};
-  const TensorType vague{kFloat32, {kUnknown, kUnknown}};
-  EXPECT_EQ(level("Concat", {vague, vague}), 1);
-  EXPECT_EQ(level("Concat", {any, any}), 3);
-  EXPECT_EQ(level("Concat", {vague, any}), 3);
-  EXPECT_EQ(level("Concat", {{kQUInt8, any.shape}}), 3);
-  EXPECT_EQ(level("Concat", {{kQInt8, any.shape}}), 4);
-  EXPECT_EQ(level("Pow", {any, any}), 3);
-  EXPECT_EQ(level("Pack", {any, any}), 6);
-}
-
-TEST(Nnapi, JudgesAnAxisByTheRankThatItImplies) {
-  const TensorType any{kFloat32, PartialShape::unknown_rank()};
-  for (const int axis : {-4, -1, 3}) {
-    EXPECT_EQ(level("Concat", {any}, axis), 3) << axis;
-    EXPECT_EQ(level("Concat", {{kFloat32, Sizes(4, 1)}}, axis), 1) << axis;
-  }
-  for (const int axis : {-8, -5, 4, 7}) {
-    EXPECT_EQ(level("Concat", {any}, axis), 0) << axis;
-    EXPECT_EQ(level("Pack", {any}, axis), 6) << axis;
-  }
-}
-
-TEST(Nnapi, TakesEmptyInputsOnlyInConcat) {
-  const TensorType none{kFloat32, {kUnknown, 0}};
-  const TensorType vague{kFloat32, {kUnknown, kUnknown}};
-  EXPECT_EQ(level("Concat", {vague, none}), 3);
-  EXPECT_EQ(level("Pack", {none, none}), 0);
-  EXPECT_EQ(level("Pack", {vague, none}), 0);
-  EXPECT_EQ(level("Pow", {none, vague}), 0);
-  EXPECT_EQ(level("Pow", {vague, none}), 0);
-  EXPECT_EQ(level("Fill", {{kInt32, 2, {3, 0}}, {kFloat32, {}}}), 4);
-}
-
-TEST(Nnapi, HasNoTensorOf4GiB) {
-  const TensorType half{kFloat32, {kUnknown, 1 << 29}};
-  EXPECT_EQ(level("Concat", {{kQUInt8, UINT32_MAX}}), 1);
-  EXPECT_EQ(level("Concat", {{kQUInt8, UINT32_MAX}, {kQUInt8, 1}}), 0);
-  EXPECT_EQ(level("Concat", {{kFloat32, 1 << 30}, {kFloat32, kUnknown}}), 0);
-  EXPECT_EQ(level("Pack", {half}), 6);
-  EXPECT_EQ(level("Pack", {half, half}), 0);
-  EXPECT_EQ(level("Pow", {half, {kFloat32, {2, 1}}}), 0);
-  EXPECT_EQ(level("Fill", {{kInt32, 1, 1 << 30}, {kFloat16, {}}}), 4);
-  EXPECT_EQ(level("Fill", {{kInt32, 1, 1 << 30}, {kFloat32, {}}}), 0);
+  parts = {{kInt64, 3, {4, 5, 6}}, {kInt64, 2, {1, 2}}};
+  EXPECT_TRUE(succeeds(infer_split(parts, parts[0], parts[1])));
+  EXPECT_EQ(parts, (Types{{kInt64, 1, 4}, {kInt64, 2, {5, 6}}}));
 }
 
 }  // namespace

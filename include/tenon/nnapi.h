@@ -11,4 +11,9 @@ namespace tenon {
 TENON_API Result<int> nnapi_feature_level(const Op& op, List<TensorType> inputs,
                                           const Attributes& attributes = {});
 
+/// The same for an operator with any number of results, whose types it writes to `results`.
+TENON_API Result<int> nnapi_feature_level(std::span<TensorType> results, const Op& op,
+                                          List<TensorType> inputs,
+                                          const Attributes& attributes = {});
+
 }  // namespace tenon

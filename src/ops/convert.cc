@@ -27,16 +27,9 @@ Status check_both(const Region& out, const Region& input, const Context& context
 Status check_factor(const char* name, const Region& factor, const Region& out, DType dtype,
                     const Context& context) {
   TENON_TRY(check_view(kOp, name, factor, context.device));
-  if (factor.dtype != dtype) {
-    return invalid(kOp, ": ", name, " has dtype ", factor.dtype, ", but must be ", dtype,
-                   ", in which this conversion is computed");
-  }
-  Dims common;
-  TENON_TRY(broadcast_dims(kOp, name, factor.shape.raw(), "out", out.shape.raw(), common));
-  if (common != out.shape.raw()) {
-    return invalid(kOp, ": ", name, " has shape ", factor.shape, ", which is larger than out's ",
-                   out.shape);
-  }
+  Dims shape = out.shape.raw();
+  TENON_TRY(factor_dtype_rule(name, factor.dtype, dtype));
+  TENON_TRY(factor_shape_rule(name, factor.shape.raw(), shape));
   return check_apart_or_in_place(kOp, out, name, factor);
 }
 

@@ -1,125 +1,90 @@
+// The steps of an Op: each checks the numbers of inputs and results, and follows the record.
 #include "tenon/op_table.h"
 
 #include <algorithm>
 #include <array>
 
-#include "ops/rules.h"
-#include "tenon/ops/crc32c.h"
-#include "tenon/ops/fill.h"
-#include "tenon/ops/pack.h"
-#include "tenon/ops/pow.h"
+#include "ops/op_record.h"
 
 namespace tenon {
 namespace {
 
 using namespace detail;
 
-Status check_count(const char* op, size_t count, size_t expected) {
-  if (count == expected) return {};
-  return invalid(op, ": takes ", expected, expected == 1 ? " input" : " inputs", ", but got ",
-                 count);
+TENON_COLD Status wrong_count(std::string_view op, const char* verb, const char* noun,
+                              Count allowed, size_t count) {
+  Text range(allowed.least);
+  if (allowed.most == SIZE_MAX) range.append(" or more");
+  if (allowed.most != SIZE_MAX && allowed.most != allowed.least) range.append(" to ", allowed.most);
+  return invalid(op, ": ", verb, " ", range.view(), " ", noun, allowed.most == 1 ? "" : "s",
+                 ", but got ", count);
 }
 
-TensorType type_of(const Region& view) { return {view.dtype, view.shape}; }
-
-Result<TensorSpec> spec_of(const char* op, DType dtype, const Shape& shape) {
-  if (!is_storable(shape, dtype)) return not_storable(shape, dtype, op, ": the result's ");
-  return TensorSpec{dtype, shape};
-}
-
-Result<TensorSpec> spec_of(const Result<TensorType>& type) {
-  TENON_TRY(type);
-  return TensorSpec{type->dtype, Shape(type->shape.dims())};
-}
-
-template <const JoinKind& kKind>
-Result<TensorSpec> prepare_join(ViewList inputs, const Attributes& attributes) {
-  JoinRule rule(kKind, attributes.axis);
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    const Region& input = inputs.raw()[i];
-    if (!input.shape.ok()) return input.refusal(kKind.op, ": ", Argument(kKind.parts, i), ": ");
-    TENON_TRY(rule.add(input.dtype, &input.shape.raw()));
+Status check_counts(const OpRecord& op, size_t results, size_t inputs) {
+  if (inputs < op.inputs.least || inputs > op.inputs.most) {
+    return wrong_count(op.name, "takes", "input", op.inputs, inputs);
   }
-  TENON_TRY(rule.finish());
-  return spec_of(kKind.op, rule.dtype(), Shape(rule.dims().span()));
+  if (results < op.results.least || results > op.results.most) {
+    return wrong_count(op.name, "gives", "result", op.results, results);
+  }
+  return {};
 }
 
-constexpr Op kCrcOp{
-    "CRC32",
-    [](List<TensorType> inputs, const Attributes&) -> Result<TensorType> {
-      TENON_TRY(check_count("CRC32", inputs.size(), 1));
-      return infer_crc32c(inputs[0]);
-    },
-    [](ViewList inputs, const Attributes&) -> Result<TensorSpec> {
-      TENON_TRY(check_count("CRC32", inputs.size(), 1));
-      return spec_of(infer_crc32c(type_of(inputs.raw()[0])));
-    },
-    [](const MutableView& out, ViewList inputs, const Attributes&, const Context& context) {
-      TENON_TRY(check_count("CRC32", inputs.size(), 1));
-      return crc32c_into(out, inputs[0], context);
-    }};
+Status prepare_by_inference(const OpRecord& op, TensorSpec& result, RegionList inputs,
+                            const Attributes& attributes) {
+  std::array<TensorType, OpRecord::kMostInferredInputs> types;
+  for (size_t i = 0; i < inputs.size(); ++i) types[i] = {inputs[i].dtype, inputs[i].shape};
+  TensorType type;
+  TENON_TRY(op.infer({{&type, 1}, {types.data(), inputs.size()}, attributes}));
+  result = {type.dtype, type.shape.known()};
+  return {};
+}
 
-constexpr Op kFillOp{
-    "Fill",
-    [](List<TensorType> inputs, const Attributes&) -> Result<TensorType> {
-      TENON_TRY(check_count("Fill", inputs.size(), 2));
-      return infer_fill(inputs[0], inputs[1]);
-    },
-    [](ViewList inputs, const Attributes&) -> Result<TensorSpec> {
-      TENON_TRY(check_count("Fill", inputs.size(), 2));
-      const Region& value = inputs.raw()[1];
-      if (!value.shape.ok()) return value.refusal("full: value: ");
-      Shape shape;
-      TENON_TRY(read_fill_shape(inputs.raw()[0], value, shape));
-      return spec_of("full", value.dtype, shape);
-    },
-    [](const MutableView& out, ViewList inputs, const Attributes&, const Context& context) {
-      TENON_TRY(check_count("Fill", inputs.size(), 2));
-      return full_into(out, inputs[0], inputs[1], context);
-    }};
-
-constexpr Op kPowOp{
-    "Pow",
-    [](List<TensorType> inputs, const Attributes&) -> Result<TensorType> {
-      TENON_TRY(check_count("Pow", inputs.size(), 2));
-      return infer_pow(inputs[0], inputs[1]);
-    },
-    [](ViewList inputs, const Attributes&) -> Result<TensorSpec> {
-      TENON_TRY(check_count("Pow", inputs.size(), 2));
-      return spec_of(infer_pow(type_of(inputs.raw()[0]), type_of(inputs.raw()[1])));
-    },
-    [](const MutableView& out, ViewList inputs, const Attributes&, const Context& context) {
-      TENON_TRY(check_count("Pow", inputs.size(), 2));
-      return pow_into(out, inputs[0], inputs[1], context);
-    }};
-
-constexpr Op kPackOp{
-    "Pack",
-    [](List<TensorType> inputs, const Attributes& attributes) {
-      return infer_pack(inputs, attributes.axis);
-    },
-    prepare_join<kPack>,
-    [](const MutableView& out, ViewList inputs, const Attributes& attributes,
-       const Context& context) { return pack_into(out, inputs, attributes.axis, context); }};
-
-constexpr Op kConcatOp{
-    "Concat",
-    [](List<TensorType> inputs, const Attributes& attributes) {
-      return infer_concat(inputs, attributes.axis);
-    },
-    prepare_join<kConcat>,
-    [](const MutableView& out, ViewList inputs, const Attributes& attributes,
-       const Context& context) { return concat_into(out, inputs, attributes.axis, context); }};
-
-constexpr std::array kOps{kCrcOp, kFillOp, kPowOp, kPackOp, kConcatOp};
+/// What step(results) writes to a list of one.
+template <class T, class Step>
+Result<T> only_result(Step step) {
+  Result<T> result(std::in_place);
+  if (Status status = step(std::span(&*result, 1)); !status.ok()) result = std::move(status);
+  return result;
+}
 
 }  // namespace
 
-std::span<const Op> ops() { return kOps; }
+Status Op::validate_all(std::span<TensorType> results, List<TensorType> inputs,
+                        const Attributes& attributes) const {
+  TENON_TRY(check_counts(*record_, results.size(), inputs.size()));
+  return record_->infer({results, inputs, attributes});
+}
+
+Status Op::prepare_all(std::span<TensorSpec> results, ViewList inputs,
+                       const Attributes& attributes) const {
+  TENON_TRY(check_counts(*record_, results.size(), inputs.size()));
+  if (record_->prepare != nullptr) return record_->prepare({results, inputs.raw(), attributes});
+  return prepare_by_inference(*record_, results[0], inputs.raw(), attributes);
+}
+
+Status Op::execute_all(MutableViewList outs, ViewList inputs, const Attributes& attributes,
+                       const Context& context) const {
+  TENON_TRY(check_counts(*record_, outs.size(), inputs.size()));
+  return record_->execute({outs, inputs, attributes, context});
+}
+
+Result<TensorType> Op::validate(List<TensorType> inputs, const Attributes& attributes) const {
+  return only_result<TensorType>([&](auto one) { return validate_all(one, inputs, attributes); });
+}
+
+Result<TensorSpec> Op::prepare(ViewList inputs, const Attributes& attributes) const {
+  return only_result<TensorSpec>([&](auto one) { return prepare_all(one, inputs, attributes); });
+}
+
+Status Op::execute(const MutableView& out, ViewList inputs, const Attributes& attributes,
+                   const Context& context) const {
+  return execute_all(std::span(&out, 1), inputs, attributes, context);
+}
 
 const Op* find_op(std::string_view name) {
-  const auto* const found = std::ranges::find(kOps, name, &Op::name);
-  return found == kOps.end() ? nullptr : found;
+  const auto found = std::ranges::find(ops(), name, &Op::name);
+  return found == ops().end() ? nullptr : &*found;
 }
 
 }  // namespace tenon

@@ -9,18 +9,6 @@ namespace {
 
 using namespace detail;
 
-TENON_COLD Status negative_exponent(const Dims& shape, Negative negative) {
-  Dims index = shape;
-  for (int axis = shape.rank - 1; axis >= 0; --axis) {
-    index[axis] = negative.index % shape[axis];
-    negative.index /= shape[axis];
-  }
-  Text place;
-  if (index.rank > 0) place.append(index);
-  return invalid("pow: exponent", place.view(), " is ", negative.value,
-                 ", but an integer exponent must not be negative");
-}
-
 /// One call, in any of its forms. Whichever of `base` and `exponent` is null is the scalar.
 class PowCall {
  public:
@@ -67,11 +55,12 @@ class PowCall {
     if (exponent_ == nullptr) {
       const auto widened = static_cast<int64_t>(scalar_bits_ << (64 - 8 * size_of(dtype_)));
       if (widened >= 0) return {};
-      return negative_exponent({}, {0, widened >> (64 - 8 * size_of(dtype_))});
+      return negative_exponent({}, 0, widened >> (64 - 8 * size_of(dtype_)));
     }
     const Result<Negative> negative = dispatcher.find_negative(*exponent_);
     TENON_TRY(negative);
-    return negative->index < 0 ? Status() : negative_exponent(exponent_->shape.raw(), *negative);
+    if (negative->index < 0) return {};
+    return negative_exponent(exponent_->shape.raw(), negative->index, negative->value);
   }
 
   Status run(const Region& out, const Dispatcher& dispatcher) const {

@@ -38,7 +38,7 @@ Result<int64_t> ragged_rows_rule(const char* op, DType dtype, const Dims& offset
     return invalid(op, ": offsets has shape ", offsets,
                    ", but must be a vector with one entry more than there are rows");
   }
-  return offsets[0] - 1;
+  return offsets[0] < 0 ? kUnknown : offsets[0] - 1;
 }
 
 Status padded_shape_rule(const char* op, const Dims& values, int64_t rows, int64_t width,
@@ -51,6 +51,18 @@ Status padded_shape_rule(const char* op, const Dims& values, int64_t rows, int64
   padded[0] = rows;
   padded[1] = width;
   for (int axis = 1; axis < values.rank; ++axis) padded[axis + 1] = values[axis];
+  return {};
+}
+
+Status unpadded_shape_rule(const char* op, const Dims& padded, int64_t rows, int64_t length,
+                           Dims& values) {
+  if (padded.rank < 2 || (padded[0] != rows && padded[0] >= 0 && rows >= 0)) {
+    return invalid(op, ": padded has shape ", padded, ", but must start with the offsets' rows, ",
+                   Dims{1, {{rows}}}, ", and a width");
+  }
+  values.rank = padded.rank - 1;
+  values[0] = length;
+  for (int axis = 1; axis < values.rank; ++axis) values[axis] = padded[axis + 1];
   return {};
 }
 

@@ -1,19 +1,11 @@
 #include "ops/rules.h"
 
-#include <cstring>
+#include <algorithm>
 #include <memory>
 
+#include "plan/integers.h"
+
 namespace tenon::detail {
-namespace {
-
-template <class Integer>
-int64_t load(const std::byte* from) {
-  Integer value = 0;
-  std::memcpy(&value, from, sizeof value);
-  return value;
-}
-
-}  // namespace
 
 Status no_pow(DType base, DType exponent) {
   constexpr const char* kSupported =
@@ -25,6 +17,22 @@ Status no_pow(DType base, DType exponent) {
   return unsupported("pow: dtype ", base, " is not supported; those that are: ", kSupported);
 }
 
+Status negative_exponent(const Dims& shape, int64_t index, int64_t value) {
+  Dims at = shape;
+  for (int axis = shape.rank - 1; axis >= 0; --axis) {
+    at[axis] = index % shape[axis];
+    index /= shape[axis];
+  }
+  Text place;
+  if (at.rank > 0) place.append(at);
+  return invalid("pow: exponent", place.view(), " is ", value,
+                 ", but an integer exponent must not be negative");
+}
+
+Status fill_rank_too_high(int64_t rank) {
+  return invalid("full: dims asks for rank ", rank, ", but the limit is ", kMaxRank);
+}
+
 Result<int> fill_rule(DType dims_dtype, const Dims* dims, const Dims* value) {
   if (dims_dtype != DType::kInt32 && dims_dtype != DType::kInt64) {
     return invalid("full: dims has dtype ", dims_dtype, ", but must be int32 or int64");
@@ -34,26 +42,21 @@ Result<int> fill_rule(DType dims_dtype, const Dims* dims, const Dims* value) {
     return invalid("full: dims has shape ", *dims, ", but must be a vector");
   }
   if (value != nullptr &&
-      (value->rank > 1 || (trailing_size(*value, 0) != 1 && (*value)[0] != kUnknown))) {
+      (value->rank > 1 || (trailing_size(*value, 0) != 1 && (*value)[0] >= 0))) {
     return invalid("full: value has shape ", *value, ", but must be a scalar");
   }
   const int64_t rank = dims == nullptr ? kUnknown : trailing_size(*dims, 0);
-  if (rank > kMaxRank) {
-    return invalid("full: dims asks for rank ", rank, ", but the limit is ", kMaxRank);
-  }
-  return static_cast<int>(rank);
+  if (rank > kMaxRank) return fill_rank_too_high(rank);
+  return static_cast<int>(std::max<int64_t>(rank, kUnknown));
 }
 
 [[gnu::flatten]] Status read_fill_shape(const Region& dims, const Region& value, Shape& shape) {
   TENON_TRY(check_view("full", "dims", dims, Device()));
   const Result<int> rank = fill_rule(dims.dtype, &dims.shape.raw(), &value.shape.raw());
   TENON_TRY(rank);
-  const int64_t stride = dims.rank() == 0 ? 0 : dims.byte_stride(0);
+  const Integers given(dims);
   PerAxis<int64_t> sizes;
-  for (int axis = 0; axis < *rank; ++axis) {
-    const std::byte* const at = dims.data + axis * stride;
-    sizes[axis] = dims.dtype == DType::kInt32 ? load<int32_t>(at) : load<int64_t>(at);
-  }
+  for (int axis = 0; axis < *rank; ++axis) sizes[axis] = given[axis];
   // Made in place: copying what was just written, in wider pieces, stalls the CPU.
   std::construct_at(&shape, std::span(sizes.values, static_cast<size_t>(*rank)));
   return shape.ok() ? Status() : shape.refusal("full: dims");
@@ -78,7 +81,7 @@ Status JoinRule::bad_rank_or_axis(int rank) const {
 
 Status JoinRule::mismatch(const Dims& dims, int axis) const {
   const Argument part(kind_.parts, count_);
-  if (axis >= 0 && (*first_)[axis] == kUnknown) {
+  if (axis >= 0 && (*first_)[axis] < 0) {
     return invalid(kind_.op, ": ", part, " has shape ", dims, ", but those before it have size ",
                    dims_[axis], " on axis ", axis);
   }

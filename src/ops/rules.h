@@ -10,11 +10,18 @@
 
 namespace tenon::detail {
 
+/// What is known of a size that must equal both of these: a number, or else the first symbol.
+constexpr int64_t better_known(int64_t first, int64_t second) {
+  return first < 0 && (second >= 0 || first == kUnknown) ? second : first;
+}
+
+/// Whether a tensor of this dtype has plain integers, which neither bool nor a quantised one does.
+constexpr bool is_integer(DType dtype) { return dtype >= DType::kInt8 && dtype <= DType::kUInt64; }
+
 // ---- Pow ----
 
 constexpr bool has_pow(DType dtype) {
-  return (dtype >= DType::kInt8 && dtype <= DType::kUInt64) ||
-         (dtype >= DType::kFloat16 && dtype <= DType::kFloat64);
+  return is_integer(dtype) || (dtype >= DType::kFloat16 && dtype <= DType::kFloat64);
 }
 
 TENON_COLD Status no_pow(DType base, DType exponent);
@@ -27,13 +34,27 @@ inline Status pow_shape_rule(const Dims& base, const Dims& exponent, Dims& resul
   return broadcast_dims("pow", "base", base, "exponent", exponent, result);
 }
 
+/// `index` counts the exponent's elements in row-major order.
+TENON_COLD Status negative_exponent(const Dims& shape, int64_t index, int64_t value);
+
 // ---- Fill ----
+
+TENON_COLD Status fill_rank_too_high(int64_t rank);
 
 /// Checks the types of the graph operator's inputs. Gives the result's rank, or kUnknown.
 Result<int> fill_rule(DType dims_dtype, const Dims* dims, const Dims* value);
 
 /// Reads the shape that the graph operator's `dims` holds.
 Status read_fill_shape(const Region& dims, const Region& value, Shape& shape);
+
+// ---- copy_with_crc32c ----
+
+/// As a graph operator, its results are the copies and then their checksums.
+inline Status copies_and_crcs_rule(size_t results, size_t inputs) {
+  if (results == inputs + 1) return {};
+  return invalid("copy_with_crc32c: ", inputs, " inputs give ", inputs + 1,
+                 " results, the last being their checksums, but got ", results);
+}
 
 // ---- Pack and concat, forwards and backwards ----
 
@@ -65,8 +86,8 @@ class JoinRule {
     if (dims != nullptr) TENON_TRY(first_ == nullptr ? begin(*dims) : merge(*dims));
     const int64_t length = kind_.stacked ? 1 : dims == nullptr ? kUnknown : (*dims)[axis_];
 
-    if (length == kUnknown) {
-      length_is_known_ = false;
+    if (length < 0) {
+      unknown_length_ = unknown_length_ == 0 ? length : kUnknown;
     } else if (__builtin_add_overflow(length_, length, &length_)) {
       return invalid(kind_.op, ": the sizes on axis ", axis_, " add up to more than 2^63 - 1");
     }
@@ -85,7 +106,9 @@ class JoinRule {
   Status finish() {
     if (count_ == 0) return no_parts(kind_.op, kind_.parts);
     if (has_rank() && kind_.stacked) dims_.insert(axis_, length_);
-    if (has_rank() && !kind_.stacked) dims_[axis_] = length_is_known_ ? length_ : kUnknown;
+    if (has_rank() && !kind_.stacked) {
+      dims_[axis_] = unknown_length_ == 0 ? length_ : length_ == 0 ? unknown_length_ : kUnknown;
+    }
     return {};
   }
 
@@ -111,12 +134,9 @@ class JoinRule {
   Status merge(const Dims& dims) {
     if (dims.rank != dims_.rank) return mismatch(dims, -1);
     for (int axis = 0; axis < dims.rank; ++axis) {
-      if (dims[axis] == dims_[axis] || dims[axis] == kUnknown ||
-          (axis == axis_ && !kind_.stacked)) {
-        continue;
-      }
-      if (dims_[axis] != kUnknown) return mismatch(dims, axis);
-      dims_[axis] = dims[axis];
+      if (dims[axis] == dims_[axis] || (axis == axis_ && !kind_.stacked)) continue;
+      if (dims[axis] >= 0 && dims_[axis] >= 0) return mismatch(dims, axis);
+      dims_[axis] = better_known(dims_[axis], dims[axis]);
     }
     return {};
   }
@@ -131,8 +151,8 @@ class JoinRule {
   const Dims* first_ = nullptr;  // The first part of known rank.
   size_t first_index_ = 0;
   size_t count_ = 0;
-  int64_t length_ = 0;
-  bool length_is_known_ = true;
+  int64_t length_ = 0;          // Of the parts whose length is a number.
+  int64_t unknown_length_ = 0;  // Of the others: 0 if there are none, a lone symbol, or kUnknown.
 };
 
 // ---- pack_padded ----
@@ -152,7 +172,7 @@ class PadRule {
       return mismatch(dtype, dims);
     }
     for (int axis = 0; axis < dims.rank; ++axis) {
-      if (dims[axis] > largest_[axis]) largest_[axis] = dims[axis];
+      if (dims[axis] != largest_[axis]) largest_[axis] = larger(largest_[axis], dims[axis]);
     }
     ++count_;
     return {};
@@ -185,6 +205,12 @@ class PadRule {
   const Dims& dims() const { return dims_; }
 
  private:
+  /// Of two sizes that differ. Only 0 is sure to be less than one that is unknown.
+  static int64_t larger(int64_t a, int64_t b) {
+    if ((a | b) >= 0) return a > b ? a : b;
+    return a == 0 ? b : b == 0 ? a : kUnknown;
+  }
+
   TENON_COLD Status mismatch(DType dtype, const Dims& dims) const;
 
   DType dtype_ = kNoDType;

@@ -1,5 +1,5 @@
 // Any views of one buffer, aliased or not: an operator either writes nothing, or writes to its
-// output alone what it gives for separate, dense copies of its inputs.
+// outputs alone what it gives for separate, dense copies of its inputs.
 #include "fuzz/input.h"
 
 namespace tenon::test {
@@ -41,23 +41,31 @@ void fuzz(Input& input) {
     scatter(static_cast<std::byte*>(placed->data()), each, values);
   }
 
-  const Result<TensorSpec> spec = op.prepare(inputs, attributes);
-  if (!spec.ok()) return;
-  require(op.validate(types, attributes).ok(), "what can be prepared is valid");
-  const Result<MutableView> out = place(memory, spec->dtype, spec->shape, input);
-  if (!out.ok()) return;
+  std::vector<TensorSpec> specs((input.byte() + 1U) % 4U);
+  if (!op.prepare_all(specs, inputs, attributes).ok()) return;
+  std::vector<TensorType> results(specs.size());
+  require(op.validate_all(results, types, attributes).ok(), "what can be prepared is valid");
+  std::vector<MutableView> outs;
+  std::vector<Tensor> apart;
+  for (const TensorSpec& spec : specs) {
+    const Result<MutableView> out = place(memory, spec.dtype, spec.shape, input);
+    if (!out.ok()) return;
+    outs.push_back(*out);
+    apart.push_back(*copy(*out));
+  }
 
   std::vector<Tensor> copies(inputs.size());
   for (size_t i = 0; i < inputs.size(); ++i) copies[i] = *copy(inputs[i]);
-  Tensor apart = *empty(spec->shape, spec->dtype);
-  const Status status_apart = op.execute(apart, copies, attributes, {});
+  const Status status_apart = op.execute_all(apart, copies, attributes, {});
   Bytes expected = memory;
-  if (op.execute(*out, inputs, attributes, {}).ok()) {
+  if (op.execute_all(outs, inputs, attributes, {}).ok()) {
     require(status_apart.ok(), "copies of the inputs are accepted too");
-    scatter(expected.data() + (static_cast<std::byte*>(out->data()) - memory.data()), *out,
-            gather(apart));
+    for (size_t i = 0; i < outs.size(); ++i) {
+      scatter(expected.data() + (static_cast<std::byte*>(outs[i].data()) - memory.data()), outs[i],
+              gather(apart[i]));
+    }
   }
-  require(memory == expected, "only the output changes, and only on success");
+  require(memory == expected, "only the outputs change, and only on success");
 }
 
 }  // namespace tenon::test

@@ -32,7 +32,7 @@ may_include() {
 
 includes_go_one_way() {
   local public='tenon|tenon/core|tenon/ops'
-  may_include src/ops "$public|ops|plan|runtime" 'cpu/(cpu|strings).h'
+  may_include src/ops "$public|ops|plan|runtime" 'cpu/(cpu|strings).h|math/integer_power.h'
   refuse "only dispatch.h may name a backend" --exclude='dispatch.*' --extended-regexp \
     --recursive '\bcpu(::|/)|backend->' "$SOURCE/src/ops"
   local cpu='tenon|tenon/core|plan|platform|cpu|cpu/kernels' family

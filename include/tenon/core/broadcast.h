@@ -19,13 +19,18 @@ inline Status broadcast_dims(const char* op, const char* a_name, const Dims& a, 
   for (int from_end = 0; from_end < result.rank; ++from_end) {
     const int64_t x = trailing_size(a, from_end);
     const int64_t y = trailing_size(b, from_end);
-    const bool x_yields = x == 1 || (x == kUnknown && y != 1);
-    if (!x_yields && y != x && y != 1 && y != kUnknown) {
+    int64_t& size = result[result.rank - 1 - from_end];
+    if (x == y || x == 1 || y == 1) {
+      size = x == 1 ? y : x;
+    } else if (x < 0 && y < 0) {
+      size = kUnknown;  // Either may be 1, so two symbols need not be equal.
+    } else if (x < 0 || y < 0) {
+      size = x < 0 ? y : x;
+    } else {
       return invalid(op, ": ", a_name, " has shape ", a, " and ", b_name, " has ", b,
                      ", which do not broadcast: on axis ", -1 - from_end, ", sizes ", x, " and ", y,
                      " differ and neither is 1");
     }
-    result[result.rank - 1 - from_end] = x_yields ? y : x;
   }
   return {};
 }

@@ -18,12 +18,24 @@ namespace tenon {
 /// The most dimensions that a tensor can have.
 inline constexpr int kMaxRank = 8;
 
-/// A dimension that shape inference does not know.
-inline constexpr int64_t kUnknown = -1;
+namespace detail {
+
+/// Has a type of its own so that, among a tensor's values, it differs from a known -1.
+struct Unknown {
+  constexpr operator int64_t() const { return -1; }
+};
+
+}  // namespace detail
+
+/// A dimension or a value that inference does not know. As an integer it is -1.
+inline constexpr detail::Unknown kUnknown;
 
 namespace detail {
 
 struct Region;
+
+/// Below kUnknown, a size stands for a symbol. This maps its number to that size, and back.
+constexpr int64_t flip_symbol(int64_t number_or_size) { return -2 - number_or_size; }
 
 /// One number per dimension, indexed by int.
 template <class T>
@@ -34,7 +46,8 @@ struct PerAxis {
   T values[kMaxRank];
 };
 
-/// Sizes that have been checked, of which any may be kUnknown. The shape rules work on these.
+/// Sizes that have been checked, of which any may be kUnknown or a symbol, and so negative.
+/// The shape rules work on these.
 struct Dims {
   constexpr int64_t& operator[](int axis) { return sizes[axis]; }
   constexpr int64_t operator[](int axis) const { return sizes[axis]; }
@@ -70,6 +83,8 @@ inline void print_list(Text& text, std::span<const int64_t> numbers, bool may_be
     text.append(i == 0 ? "" : ", ");
     if (may_be_unknown && numbers[i] == kUnknown) {
       text.append("?");
+    } else if (may_be_unknown && numbers[i] < 0) {
+      text.append("s", flip_symbol(numbers[i]));
     } else {
       text.append(numbers[i]);
     }

@@ -27,6 +27,8 @@ class RegionList {
 
   size_t size() const { return size_and_pitch_ >> kPitchBits; }
 
+  void drop_last() { size_and_pitch_ -= 1 << kPitchBits; }
+
   const Region& operator[](size_t i) const {
     return *reinterpret_cast<const Region*>(first_ + i * (size_and_pitch_ % (1 << kPitchBits)));
   }
@@ -82,6 +84,11 @@ class BasicViewList {
 
   /// For tenon's own use.
   const detail::RegionList& raw() const { return regions_; }
+  BasicViewList without_last() const {
+    BasicViewList shorter = *this;
+    shorter.regions_.drop_last();
+    return shorter;
+  }
 
  private:
   detail::RegionList regions_;

@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
-project(tenon VERSION 0.1.0 LANGUAGES CXX
-  DESCRIPTION "Five fast, reproducible tensor operators: CRC32C, Fill, Pow, Pack and shape inference")
+project(tenon VERSION 0.2.0 LANGUAGES CXX
+  DESCRIPTION "Fast, reproducible tensor operators: CRC32C, Fill, Pow, Pack, convert and shape inference")
 
 option(TENON_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(TENON_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})

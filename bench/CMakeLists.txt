@@ -5,7 +5,8 @@ set(untimed agreement.cc case.cc contest.cc main.cc options.cc report.cc workloa
   cases/corners.cc cases/jobs.cc cases/sweep.cc cases/targets.cc)
 set_property(SOURCE ${untimed} PROPERTY COMPILE_OPTIONS -O1)
 
-add_executable(tenon_bench ${untimed} peers/flat_pow.cc peers/glibc.cc peers/peer.cc peers/tenon.cc)
+add_executable(tenon_bench ${untimed} c_api.cc
+  peers/flat_pow.cc peers/glibc.cc peers/peer.cc peers/tenon.cc)
 tenon_warnings(tenon_bench)
 target_include_directories(tenon_bench PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(tenon_bench PRIVATE tenon::tenon benchmark::benchmark)

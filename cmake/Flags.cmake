@@ -33,3 +33,26 @@ function(tenon_library target)
     VERSION ${PROJECT_VERSION}
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 endfunction()
+
+# What a C linker lacks for a static C++ library.
+set(tenon_cxx_runtime "")
+if(NOT BUILD_SHARED_LIBS)
+  set(tenon_cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+  list(FILTER tenon_cxx_runtime INCLUDE REGEX "^(stdc\\+\\+|c\\+\\+.*|m)$")
+  list(REMOVE_DUPLICATES tenon_cxx_runtime)
+endif()
+
+# Defines tenon::${name}, which links `library` without asking its users for C++20, or any C++.
+function(tenon_c_target name library)
+  add_library(tenon_${name} INTERFACE)
+  add_library(tenon::${name} ALIAS tenon_${name})
+  set_target_properties(tenon_${name} PROPERTIES EXPORT_NAME ${name})
+  target_include_directories(tenon_${name} INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  target_link_libraries(tenon_${name} INTERFACE $<LINK_ONLY:${library}>)
+  # After the library, since the order of a static link matters.
+  foreach(runtime IN LISTS tenon_cxx_runtime)
+    target_link_libraries(${library} INTERFACE $<$<LINK_LANGUAGE:C>:${runtime}>)
+  endforeach()
+endfunction()

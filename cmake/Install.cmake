@@ -5,7 +5,7 @@ include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/tenon)
 
 # Each library has its own export file, so that using the CPU library never needs CUDA.
-function(tenon_install target)
+function(tenon_install target c_target)
   if(BUILD_SHARED_LIBS AND APPLE)
     target_link_options(${target} PRIVATE LINKER:-dead_strip)
   elseif(BUILD_SHARED_LIBS AND NOT WIN32)
@@ -13,14 +13,14 @@ function(tenon_install target)
     target_link_options(${target} PRIVATE LINKER:--version-script=${exports} LINKER:--gc-sections)
     set_property(TARGET ${target} APPEND PROPERTY LINK_DEPENDS ${exports})
   endif()
-  install(TARGETS ${target} EXPORT ${target}-targets)
+  install(TARGETS ${target} ${c_target} EXPORT ${target}-targets)
   install(EXPORT ${target}-targets NAMESPACE tenon:: DESTINATION ${package_dir})
 endfunction()
 
-tenon_install(tenon)
+tenon_install(tenon tenon_c)
 if(TENON_CUDA)
   set_property(TARGET tenon_cuda APPEND PROPERTY INSTALL_RPATH $ORIGIN)
-  tenon_install(tenon_cuda)
+  tenon_install(tenon_cuda tenon_c_cuda)
 endif()
 
 install(DIRECTORY include/tenon TYPE INCLUDE)
@@ -34,6 +34,8 @@ install(FILES ${PROJECT_BINARY_DIR}/tenon-config.cmake
 
 cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR
   BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR} OUTPUT_VARIABLE include_from_lib)
+list(TRANSFORM tenon_cxx_runtime PREPEND " -l" OUTPUT_VARIABLE runtime_flags)
+list(JOIN runtime_flags "" runtime_flags)
 configure_file(cmake/tenon.pc.in tenon.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/tenon.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 

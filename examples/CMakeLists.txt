@@ -24,6 +24,10 @@ if(nlohmann_json_FOUND)
   target_link_libraries(reshard_safetensors PRIVATE nlohmann_json::nlohmann_json)
 endif()
 
+enable_language(C)
+add_executable(batch_from_c batch_from_c.c)
+target_link_libraries(batch_from_c PRIVATE tenon::c)
+
 if(TENON_CUDA)
   add_subdirectory(cuda)
 endif()

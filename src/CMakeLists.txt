@@ -1,4 +1,10 @@
 add_library(tenon
+  c_api/arguments.cc
+  c_api/basics.cc
+  c_api/checksums.cc
+  c_api/op_table.cc
+  c_api/operators.cc
+  c_api/types.cc
   cpu/convert/convert.cc
   cpu/crc/checksum.cc
   cpu/crc/crc32c.cc
@@ -72,6 +78,9 @@ target_include_directories(tenon PUBLIC
 target_include_directories(tenon SYSTEM PRIVATE
   ${TENON_HIGHWAY_INCLUDE_DIR} ${TENON_EIGEN_INCLUDE_DIR})
 target_link_libraries(tenon PRIVATE Threads::Threads)
+set_property(SOURCE c_api/basics.cc PROPERTY COMPILE_DEFINITIONS TENON_VERSION="${PROJECT_VERSION}")
+
+tenon_c_target(c tenon)
 
 # GCC would write out every loop over a tensor's axes eight times, which doubles these files' code.
 get_target_property(not_kernels tenon SOURCES)

@@ -44,7 +44,7 @@ tenon_test_options(tenon_test_support)
 target_compile_options(tenon_test_support PRIVATE -O1)
 
 tenon_test_program(tenon_tests
-  batches_test.cc checksums_test.cc convert_test.cc core_test.cc crc32c_test.cc fill_test.cc host_test.cc infer_test.cc
+  batches_test.cc c_api_test.cc checksums_test.cc convert_test.cc core_test.cc crc32c_test.cc fill_test.cc host_test.cc infer_test.cc
   layouts_test.cc lifetime_test.cc op_table_test.cc overlap_test.cc pack_test.cc pow_accuracy_test.cc pow_test.cc properties_test.cc
   isa_test.cc ragged_test.cc refusals_test.cc runtime_test.cc shift_test.cc view_test.cc support/suite.cc)
 target_link_libraries(tenon_tests PRIVATE tenon_test_support tenon_cuda_backends Threads::Threads)
@@ -55,7 +55,8 @@ target_precompile_headers(tenon_tests PRIVATE support/suite.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS inference.tsv)
 file(READ inference.tsv table)
 file(CONFIGURE OUTPUT generated/inference_table.inc CONTENT "R\"(@table@)\"\n" @ONLY)
-target_include_directories(tenon_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+target_include_directories(tenon_tests PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated
+  ${PROJECT_SOURCE_DIR}/src)
 
 find_library(TENON_MPFR_LIBRARY mpfr)
 find_path(TENON_MPFR_INCLUDE_DIR mpfr.h)
@@ -94,6 +95,9 @@ else()
   tenon_add_test(tenon_allocation_tests allocation_test.cc support/heap.cc)
   target_compile_options(tenon_allocation_tests PRIVATE -O0)
 endif()
+
+add_library(tenon_after_windows_h OBJECT after_windows_h.cc)
+tenon_test_options(tenon_after_windows_h)
 
 tenon_add_test(tenon_crc_fold_tests crc_fold_test.cc)
 target_include_directories(tenon_crc_fold_tests PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -100,7 +100,7 @@ TEST(DType, MatchesTheCppTypes) {
   expect(0, kInt32, "int32");
   expect(0U, kUInt32, "uint32");
   expect(0LL, kInt64, "int64");
-  expect(0UL, kUInt64, "uint64");
+  expect(size_t(), kUInt64, "uint64");
   expect(float8_e4m3fn(), kFloat8E4M3FN, "float8_e4m3fn");
   expect(float8_e5m2(), kFloat8E5M2, "float8_e5m2");
   expect(float8_e3m4(), kFloat8E3M4, "float8_e3m4");

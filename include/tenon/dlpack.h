@@ -4,16 +4,14 @@
 
 #include <dlpack/dlpack.h>
 
-#include <array>
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <new>
-#include <span>
 #include <type_traits>
 #include <utility>
 
+#include "tenon/core/dlpack_import.h"
 #include "tenon/core/tensor.h"
 
 namespace tenon {
@@ -32,36 +30,6 @@ using DLPackPtr = std::unique_ptr<Managed, DLPackDeleter>;
 
 namespace detail {
 
-struct DLPackCode {
-  DType dtype;
-  uint8_t code;
-};
-
-// Bool and float8 are numbers here because older headers have no names for them.
-// clang-format off
-inline constexpr std::array<DLPackCode, 23> kDLPackCodes{{
-    {DType::kBool, 6},
-    {DType::kFloat8E3M4, 7}, {DType::kFloat8E4M3, 8}, {DType::kFloat8E4M3B11FNUZ, 9},
-    {DType::kFloat8E4M3FN, 10}, {DType::kFloat8E4M3FNUZ, 11}, {DType::kFloat8E5M2, 12},
-    {DType::kFloat8E5M2FNUZ, 13}, {DType::kFloat8E8M0FNU, 14},
-    {DType::kInt8, kDLInt}, {DType::kInt16, kDLInt},
-    {DType::kInt32, kDLInt}, {DType::kInt64, kDLInt},
-    {DType::kUInt8, kDLUInt}, {DType::kUInt16, kDLUInt},
-    {DType::kUInt32, kDLUInt}, {DType::kUInt64, kDLUInt},
-    {DType::kFloat16, kDLFloat}, {DType::kFloat32, kDLFloat}, {DType::kFloat64, kDLFloat},
-    {DType::kBFloat16, kDLBfloat},
-    {DType::kComplex64, kDLComplex}, {DType::kComplex128, kDLComplex},
-}};
-// clang-format on
-
-inline Result<DType> import_dtype(DLDataType type) {
-  if (type.lanes != 1) return unsupported("from_dlpack: lanes is ", type.lanes, ", but must be 1");
-  for (const auto [dtype, code] : kDLPackCodes) {
-    if (code == type.code && 8 * size_of(dtype) == type.bits) return dtype;
-  }
-  return unsupported("from_dlpack: no dtype has code ", type.code, " and ", type.bits, " bits");
-}
-
 inline Result<DLDataType> export_dtype(DType wanted) {
   for (const auto [dtype, code] : kDLPackCodes) {
     if (dtype == wanted) return DLDataType{code, static_cast<uint8_t>(8 * size_of(dtype)), 1};
@@ -69,46 +37,12 @@ inline Result<DLDataType> export_dtype(DType wanted) {
   return unsupported("to_dlpack: DLPack has no type for ", wanted);
 }
 
-inline Result<Device> import_device(const DLDevice& device) {
-  // A newer producer may send a value that this header's enum cannot hold.
-  const auto type = std::bit_cast<int32_t>(device.device_type);
-  if (type == kDLCPU || type == kDLCUDAHost || type == kDLROCMHost) return Device();
-  if (type == kDLCUDAManaged) return Device{Device::kManaged};
-  if (type == kDLCUDA) return Device{Device::kCuda, device.device_id};
-  return unsupported("from_dlpack: device type ", type, " is neither the CPU nor CUDA");
-}
-
 inline DLDevice export_device(Device device) {
   if (device.kind == Device::kCuda) return {kDLCUDA, device.index};
   return {device.kind == Device::kManaged ? kDLCUDAManaged : kDLCPU, 0};
 }
 
-inline Result<MutableView> import_view(const DLTensor& tensor) {
-  const Result<DType> dtype = import_dtype(tensor.dtype);
-  TENON_TRY(dtype);
-  const Result<Device> device = import_device(tensor.device);
-  TENON_TRY(device);
-  if (tensor.ndim < 0 || tensor.ndim > kMaxRank) {
-    return invalid("from_dlpack: ndim ", tensor.ndim, " is out of range [0, ", kMaxRank, "]");
-  }
-  if (tensor.ndim > 0 && tensor.shape == nullptr) {
-    return invalid("from_dlpack: shape is null, but ndim is ", tensor.ndim);
-  }
-  auto address = reinterpret_cast<uintptr_t>(tensor.data);
-  if (address != 0 && __builtin_add_overflow(address, tensor.byte_offset, &address)) {
-    return invalid("from_dlpack: byte_offset ", tensor.byte_offset,
-                   " reaches outside the address space");
-  }
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic on a wild offset is undefined.
-  void* const first = reinterpret_cast<void*>(address);
-  const Shape shape(std::span(tensor.shape, static_cast<size_t>(tensor.ndim)));
-  if (tensor.strides == nullptr) {
-    return checked_view<void>("from_dlpack", first, *dtype, shape, *device);
-  }
-  Strides strides = {};
-  for (int axis = 0; axis < tensor.ndim; ++axis) strides[axis] = tensor.strides[axis];
-  return checked_view<void>("from_dlpack", first, *dtype, shape, *device, strides);
-}
+inline Result<MutableView> import_view(const DLTensor& tensor) { return import_dl_tensor(tensor); }
 
 inline Result<MutableView> import_view(const DLManagedTensor& managed) {
   return import_view(managed.dl_tensor);

@@ -8,10 +8,11 @@ message(STATUS "tenon::cuda architectures: ${architectures}")
 set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
 
 include(backend/Sources.cmake)
-add_library(tenon_cuda context.cc driver.cc entry_points.cu ${tenon_cuda_backend_sources})
+add_library(tenon_cuda c_api.cc context.cc driver.cc entry_points.cu ${tenon_cuda_backend_sources})
 add_library(tenon::cuda ALIAS tenon_cuda)
 tenon_library(tenon_cuda)
 target_link_libraries(tenon_cuda PUBLIC tenon::tenon CUDA::cudart_static PRIVATE ${CMAKE_DL_LIBS})
+tenon_c_target(c_cuda tenon_cuda)
 
 # The runtime is linked by name above, so that a project without the CUDA language gets it too.
 set_target_properties(tenon_cuda PROPERTIES

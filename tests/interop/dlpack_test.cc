@@ -11,6 +11,7 @@
 #include <tuple>
 #include <utility>
 
+#include "tenon/c_api.h"
 #include "tenon/tenon.h"
 
 namespace tenon {

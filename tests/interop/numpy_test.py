@@ -1,4 +1,4 @@
-"""Exchanges tensors with NumPy through DLPack: numpy_test.py BRIDGE dltensor[_versioned]."""
+"""Exchanges tensors with NumPy through DLPack: numpy_test.py MODULE dltensor[_versioned]."""
 
 import ctypes
 import sys
@@ -10,7 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 SKIPPED = 77
-BRIDGE = ctypes.PyDLL(sys.argv[1])
+INT32, TENSOR_BYTES = 5, 40  # Of c_api.h.
+VERSIONED_HEADER = 32  # The bytes before the DLTensor.
+TENON = ctypes.PyDLL(sys.argv[1])
 FORM = sys.argv[2]
 VERSIONED = FORM == "dltensor_versioned"
 
@@ -34,13 +36,13 @@ open_capsule = c_function(PYTHON, "PyCapsule_GetPointer", Address, Capsule, Name
 rename_capsule = c_function(PYTHON, "PyCapsule_SetName", ctypes.c_int, Capsule, Name)
 
 
-def give(array: NDArray[Any]) -> int:
-    """A managed tensor from NumPy, which tenon must release."""
+def capsule_of(array: NDArray[Any]) -> Any:
     options: dict[str, Any] = {"max_version": (1, 0)} if VERSIONED else {}
-    capsule = array.__dlpack__(**options)
-    address: int = open_capsule(capsule, FRESH)
-    rename_capsule(capsule, USED)
-    return address
+    return array.__dlpack__(**options)
+
+
+def dl_tensor_in(capsule: Any) -> Address:
+    return Address(open_capsule(capsule, FRESH) + (VERSIONED_HEADER if VERSIONED else 0))
 
 
 class FromTenon:
@@ -57,13 +59,22 @@ class FromTenon:
 
 
 def copy(array: NDArray[Any]) -> NDArray[Any]:
-    function = c_function(BRIDGE, f"copy_{FORM}", Address, Address)
-    return np.from_dlpack(FromTenon(function(give(array))))
+    capsule = capsule_of(array)
+    function = c_function(TENON, f"copy_{FORM}", Address, Address)
+    return np.from_dlpack(FromTenon(function(dl_tensor_in(capsule))))
+
+
+class Integer(ctypes.Structure):
+    """A tenon_scalar that holds an int32."""
+
+    _fields_ = [("dtype", ctypes.c_int32), ("bytes", ctypes.c_int32 * 4)]
 
 
 def fill(array: NDArray[Any], value: int) -> bool:
-    function = c_function(BRIDGE, f"fill_{FORM}", ctypes.c_bool, Address, ctypes.c_int)
-    return bool(function(give(array), value))
+    capsule = capsule_of(array)
+    out = ctypes.create_string_buffer(TENSOR_BYTES)
+    assert TENON.tenon_from_dlpack(out, dl_tensor_in(capsule), None) == 0
+    return bool(TENON.tenon_fill(out, Integer(INT32, (value,)), None, None) == 0)
 
 
 class EitherForm(unittest.TestCase):
@@ -84,8 +95,12 @@ class EitherForm(unittest.TestCase):
     def test_tenon_releases_what_it_is_given(self) -> None:
         array = np.zeros(4)
         watcher = weakref.ref(array)
-        fill(array, 1)
-        del array
+        capsule = capsule_of(array)
+        address = open_capsule(capsule, FRESH)
+        rename_capsule(capsule, USED)
+        del array, capsule
+        self.assertIsNotNone(watcher())
+        c_function(TENON, f"release_{FORM}", None, Address)(address)
         self.assertIsNone(watcher())
 
 
@@ -96,12 +111,15 @@ class VersionedForm(EitherForm):
 
     def test_tenon_reads_but_does_not_write_read_only_data(self) -> None:
         array = np.arange(3)
-        array.flags.writeable = False
-        self.assertFalse(fill(array, 7))
+        is_writable = c_function(TENON, "is_writable", ctypes.c_bool, Address)
+        for writable in True, False:
+            array.flags.writeable = writable
+            capsule = capsule_of(array)
+            self.assertEqual(is_writable(open_capsule(capsule, FRESH)), writable)
         self.assertEqual(copy(np.broadcast_to(array, (2, 3))).tolist(), [[0, 1, 2], [0, 1, 2]])
 
     def test_numpy_sees_a_view_as_read_only(self) -> None:
-        lend = c_function(BRIDGE, "lend_reversed_constants", Address)
+        lend = c_function(TENON, "lend_reversed_constants", Address)
         array = np.from_dlpack(FromTenon(lend()))
         self.assertEqual(array.tolist(), [3, 2, 1])
         self.assertFalse(array.flags.writeable)
@@ -110,7 +128,7 @@ class VersionedForm(EitherForm):
 
 if __name__ == "__main__":
     old_numpy = np.lib.NumpyVersion(np.__version__) < "2.3.0"
-    if VERSIONED and (old_numpy or not hasattr(BRIDGE, f"copy_{FORM}")):
+    if VERSIONED and (old_numpy or not hasattr(TENON, f"copy_{FORM}")):
         print("The versioned form needs NumPy 2.3 and dlpack.h 1.0")
         sys.exit(SKIPPED)
     unittest.main(argv=[sys.argv[0], "VersionedForm" if VERSIONED else "EitherForm"])

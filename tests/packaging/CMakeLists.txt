@@ -33,6 +33,7 @@ foreach(kind static shared)
   packaging_test(install_${kind} use.sh ${step} ${${kind}_build} ${kind} MAKES ${kind})
   packaging_test(find_package_${kind} use.sh with_find_package ${kind} NEEDS ${kind})
   packaging_test(pkg_config_${kind} use.sh with_pkg_config ${kind} NEEDS ${kind})
+  packaging_test(from_c_${kind} use.sh from_c ${kind} NEEDS ${kind})
 endforeach()
 
 function(host_test name outcome)
@@ -49,6 +50,7 @@ host_test(libcxx fails_to_link ${TENON_CLANG} -stdlib=libc++)
 
 packaging_test(cpack use.sh with_cpack_archive ${static_build} NEEDS static)
 packaging_test(add_subdirectory_fast_math use.sh with_add_subdirectory)
+packaging_test(add_subdirectory_from_c use.sh from_c_with_add_subdirectory)
 packaging_test(fetch_content use.sh with_fetch_content)
 if(TENON_CUDA)
   packaging_test(find_package_cuda use.sh with_cuda_component ${PROJECT_BINARY_DIR})
@@ -57,6 +59,7 @@ endif()
 
 packaging_test(headers_compile_alone inspect.sh headers_compile_alone
   ${TENON_EIGEN_INCLUDE_DIR} ${TENON_DLPACK_INCLUDE_DIR})
+packaging_test(old_cxx_gets_one_error inspect.sh old_cxx_gets_one_error)
 packaging_test(includes_go_one_way inspect.sh includes_go_one_way)
 packaging_test(exports_have_comments inspect.sh exports_have_comments)
 packaging_test(shared_library_is_small inspect.sh shared_library_is_small NEEDS shared)

@@ -5,6 +5,7 @@ set -euo pipefail
 shopt -s inherit_errexit globstar
 
 consumer=$SOURCE/tests/packaging/consumer
+c_consumer=$SOURCE/tests/packaging/c_consumer
 strict=(-std=c++20 -Werror -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow
   -fno-exceptions -fno-rtti)
 

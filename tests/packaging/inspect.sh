@@ -21,6 +21,14 @@ headers_compile_alone() {
     --exclude={dlpack,eigen}.h '#include [<"](hwy/|Eigen/|unsupported/|dlpack/|cuda)' tenon
 }
 
+old_cxx_gets_one_error() {
+  local printed
+  printed=$("$CXX" -std=c++17 -I"$SOURCE/include" -fsyntax-only -x c++ - 2>&1 \
+    <<<'#include <tenon/tenon.h>' || true)
+  echo "$printed"
+  [[ $(grep --count 'error:' <<<"$printed") == 1 && $printed == *tenon/c_api.h* ]]
+}
+
 # Fails if a file in the folder includes a header of tenon's from outside the folders named.
 # A third argument matches single headers that are allowed as well.
 may_include() {
@@ -35,6 +43,7 @@ includes_go_one_way() {
   may_include src/ops "$public|ops|plan|runtime" 'cpu/(cpu|strings).h|math/integer_power.h'
   refuse "only dispatch.h may name a backend" --exclude='dispatch.*' --extended-regexp \
     --recursive '\bcpu(::|/)|backend->' "$SOURCE/src/ops"
+  may_include src/c_api "$public|c_api" ops/checks.h
   local cpu='tenon|tenon/core|plan|platform|cpu|cpu/kernels' family
   may_include src/cpu "$cpu|cpu/move|cpu/kernels/(move|crc)"
   may_include src/cpu/move "$cpu|cpu/move|cpu/kernels/move"
@@ -45,7 +54,7 @@ includes_go_one_way() {
     may_include src/cpu/kernels/$family "tenon/core|platform|math|cpu/kernels(/$family)?" \
       'cpu/tuning.h|plan/(elementwise|integers|pattern|range).h|cpu/kernels/move/grid.h'
   done
-  may_include src/cuda "tenon|tenon/core|cuda|cuda/backend|cuda/kernels"
+  may_include src/cuda "tenon|tenon/core|cuda|cuda/backend|cuda/kernels" c_api/boundary.h
   may_include src/cuda/backend "tenon|tenon/core|plan|platform|cuda/backend|cuda/kernels"
   may_include src/cuda/kernels "tenon/core|plan|cuda/kernels|math"
   may_include src/runtime "tenon|tenon/core|runtime|platform"
@@ -61,7 +70,7 @@ includes_go_one_way() {
 # An editor shows the `///` lines just above a declaration.
 exports_have_comments() {
   refuse "these have no comment" . < <(awk '
-    /^(class )?TENON_API / && previous !~ /^\/\/\// { print FILENAME ": " $0 }
+    /^(class )?TENON_(API|EXPORT) / && previous !~ /^\/\/\// { print FILENAME ": " $0 }
     { previous = $0 }' "$SOURCE"/include/tenon/**/*.h)
 }
 
@@ -80,6 +89,10 @@ exports_only_the_api() {
     '^class TENON_API \K\w+|^TENON_API .*? \K\w+(?=\()' "$SOURCE/include" | paste -sd '|')
   exported=$(symbols --dynamic --defined-only "$shared_library")
   grep --quiet '^tenon::pow(' <<<"$exported"
+  diff <(grep '^tenon_' <<<"$exported" | sort) <(grep --null-data --only-matching --perl-regexp \
+    '\nTENON_EXPORT [^(]*\s\Ktenon_(?!context_with_cuda)\w+(?=\()' "$SOURCE/include/tenon/c_api.h" |
+    tr '\0' '\n' | sort)
+  exported=$(grep --invert-match '^tenon_' <<<"$exported")
   refuse "these are exported" --invert-match --extended-regexp \
     "^((typeinfo|typeinfo name|vtable) for )?tenon::(detail::)?($api)(\(|::~?\w+\(|$)" <<<"$exported"
 }

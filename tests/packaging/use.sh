@@ -41,6 +41,21 @@ with_find_package() {
 with_cuda_component() {
   install_and_move "$1" cuda
   run_consumer cuda -DCMAKE_PREFIX_PATH="$PWD/cuda" -DCOMPONENTS=cuda
+  consumer=$c_consumer run_consumer cuda-c -DCMAKE_PREFIX_PATH="$PWD/cuda" -DCOMPONENTS=cuda
+}
+
+from_c() {
+  local consumer=$c_consumer libraries=$PWD/$1/$LIBDIR flags
+  run_consumer "$1-c" -DCMAKE_PREFIX_PATH="$PWD/$1"
+  run_consumer "$1-old" -DCMAKE_PREFIX_PATH="$PWD/$1" -DOLD_CXX=ON
+  flags=$(PKG_CONFIG_LIBDIR=$libraries/pkgconfig pkg-config --cflags --libs tenon)
+  xargs cc -std=c99 -Werror -Wall -Wextra -Wpedantic -Wconversion "$SOURCE/examples/batch_from_c.c" \
+    -o "$1-c-pkg-config" <<<"$flags"
+  LD_LIBRARY_PATH=$libraries "./$1-c-pkg-config" | diff - "$SOURCE/examples/tests/batch_from_c.txt"
+}
+
+from_c_with_add_subdirectory() {
+  consumer=$c_consumer run_consumer subdirectory-c -DFROM_FOLDER="$SOURCE"
 }
 
 # A parent that has enabled CUDA gets tenon's architectures, unless it chose some that tenon can use.

@@ -39,12 +39,13 @@ class OddModes final : public Executor {
   void during(const std::function<void()>& work) const {
     std::fenv_t saved;
     std::fegetenv(&saved);
-    std::fesetenv(FE_DFL_ENV);
+    const uint64_t usual = control_register();
     enter_();
     const uint64_t before = control_register();
     work();
     const uint64_t after = control_register();
     std::fesetenv(&saved);
+    set_control_register(usual);  // MinGW's fesetenv leaves it.
     EXPECT_EQ(after, before);
   }
 

@@ -108,6 +108,7 @@ int from_front(int axis, const View& whole) {
   INSTANTIATE_TEST_SUITE_P(prefix, suite, testing::ValuesIn(targets), \
                            testing::PrintToStringParamName())
 
+TENON_RUN_ON(, CApiOperators, large_targets());
 TENON_RUN_ON(, Convert, all_targets());
 TENON_RUN_ON(, Crc32c, all_targets());
 TENON_RUN_ON(, Fill, all_targets());

@@ -126,6 +126,7 @@ using OpTable = OperatorTest;
 using Properties = OperatorTest;
 
 // Likewise, but on the best instruction set alone.
+using CApiOperators = OperatorTest;
 using Large = OperatorTest;
 
 // On every backend, and on each instruction set again between guard pages.

@@ -1,0 +1,22 @@
+# An outside project in C, or in a C++ that is too old for tenon.h.
+cmake_minimum_required(VERSION 3.25)
+project(c_consumer LANGUAGES C)
+
+if(FROM_FOLDER)
+  add_subdirectory(${FROM_FOLDER} tenon)
+else()
+  find_package(tenon 0.2 REQUIRED ${COMPONENTS})
+endif()
+
+if(OLD_CXX)
+  enable_language(CXX)
+  set(CMAKE_CXX_STANDARD 11)
+  add_executable(consumer old_cxx.cc)
+elseif(COMPONENTS STREQUAL "cuda")
+  add_executable(consumer cuda_context.c)
+  target_link_libraries(consumer PRIVATE tenon::c_cuda)
+else()
+  add_executable(consumer ../../../examples/batch_from_c.c)
+endif()
+target_link_libraries(consumer PRIVATE tenon::c)
+target_compile_definitions(consumer PRIVATE EXPECTED_VERSION="${tenon_VERSION}")

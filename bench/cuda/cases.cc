@@ -152,12 +152,75 @@ void add_permutes(Cases& cases) {
 void add_checksums(Cases& cases) {
   const auto add = [&](const char* name, int target, const Layout& input) {
     cases.push_back({name, target, "crc32c", kFloat32, {input}, {Shape()}});
+    cases.back().result = kUInt32;
   };
   add("crc32c of 256 MiB", 95, {kBytes / 4});
   add("crc32c of 16 MiB", 0, {4 * kMi});
   add("crc32c of 64 KiB", 0, {16'384});
   add("crc32c of a column shard", 70, columns({16'384, 8192}, 0, 4096));
   add("crc32c of a transposed matrix", 70, permuted({8192, 8192}, {1, 0}));
+}
+
+void add_checksum_lists(Cases& cases) {
+  const auto add = [&](const char* name, int target, const char* op,
+                       const std::vector<Layout>& inputs, std::vector<Shape> copies) {
+    copies.emplace_back(inputs.size());
+    cases.push_back({name, target, op, kBFloat16, inputs, copies});
+    cases.back().result = kUInt32;
+  };
+  // A small transformer's weights and biases, 225 MiB in all.
+  const Shape block[] = {{768, 2304}, 2304,        {768, 768}, 768, {768, 1024},
+                         1024,        {1024, 768}, 768,        768, 768};
+  std::vector<Layout> weights(300);
+  std::vector<Shape> shapes(weights.size());
+  for (size_t i = 0; i < weights.size(); ++i)
+    weights[i] = {shapes[i] = block[i % std::size(block)]};
+  add("crc32c of each of 300 tensors", 80, "crc32c_each", weights, {});
+  const char* const op = "copy_with_crc32c";
+  add("checksummed copy of 300 tensors", 80, op, weights, shapes);
+  add("checksummed copy of 256 MiB", 90, op, times(1, {kBytes / 2}), {kBytes / 2});
+  add("checksummed copy of a column shard", 80, op, {columns({16'384, 16'384}, 0, 8192)},
+      {{16'384, 8192}});
+  add("checksummed copy of a transposed matrix", 70, op, {permuted({16'384, 8192}, {1, 0})},
+      {{8192, 16'384}});
+}
+
+void add_conversions(Cases& cases) {
+  const auto add = [&](const std::string& name, int target, DType to, DType from,
+                       const std::vector<Layout>& inputs, const Shape& shape) {
+    cases.push_back({name, target, "convert", from, inputs, {shape}});
+    cases.back().result = to;
+  };
+  const Shape flat = kBytes / 4;
+  for (const DType half : {kFloat16, kBFloat16}) {
+    add(text("convert float32 to ", half), 90, half, kFloat32, times(1, {flat}), flat);
+    add(text("convert ", half, " to float32"), 90, kFloat32, half, times(1, {flat}), flat);
+  }
+  const Layout per_channel = {Shape(3, 1, 1)};
+  for (const DType to : {kFloat32, kFloat16}) {
+    add(text("256 uint8 images to normalised ", to, " planes"), to == kFloat32 ? 80 : 50, to,
+        kUInt8, {permuted({256, 224, 224, 3}, {0, 3, 1, 2}), per_channel, per_channel},
+        {256, 3, 224, 224});
+  }
+}
+
+void add_ragged_batches(Cases& cases) {
+  const auto add = [&](const char* rows, int target, DType dtype, int64_t width, int64_t depth) {
+    std::vector<int64_t> offsets = {0};
+    for (int64_t i = 0; i < 64; ++i) offsets.push_back(offsets.back() + width - i * 37 % width / 2);
+    const Shape values(offsets.back(), depth);
+    const Shape padded(64, width, depth);
+    const auto add_op = [&](const char* op, int own_target, const std::vector<Layout>& inputs,
+                            const Shape& out) {
+      cases.push_back({text(op, " 64 ", rows), own_target, op, dtype, inputs, {out}});
+      cases.back().offsets = offsets;
+    };
+    add_op("pad_ragged", target, times(1, {values}), padded);
+    add_op("unpad_ragged", 0, times(1, {padded}), values);
+    if (depth == 1) add_op("ragged_mask", 0, {}, {64, width});
+  };
+  add("short rows", 0, kFloat32, 48, 1);
+  add("rows of embeddings", 80, kBFloat16, 512, 4096);
 }
 
 }  // namespace
@@ -168,6 +231,12 @@ Cases gpu_cases() {
   add_joins(cases);
   add_permutes(cases);
   add_checksums(cases);
+  add_checksum_lists(cases);
+  add_conversions(cases);
+  add_ragged_batches(cases);
+  const Shape cache(256, 4096, 128);
+  cases.push_back(
+      {"slide a bfloat16 KV cache by one token", 0, "shift", kBFloat16, {}, {cache}, 1});
   return cases;
 }
 

@@ -24,13 +24,15 @@ enum class Bases { kPositive, kHalfZeros, kSigned };
 struct GpuCase {
   std::string name;
   int target;      // In percent of a device copy's bandwidth; 0 for none.
-  std::string op;  // fill, copy, pow, pack, concat, split, pack_padded or crc32c.
-  DType dtype;
+  std::string op;  // As Operands::call names them.
+  DType dtype;     // Of the inputs, except for a conversion's float32 scale and shift.
   std::vector<Layout> inputs;
   std::vector<Shape> outputs;
   int axis = 0;
   std::optional<double> exponent = {};
   Bases bases = Bases::kPositive;
+  std::optional<DType> result = {};   // Of the last output, if it differs.
+  std::vector<int64_t> offsets = {};  // Of a ragged batch.
 };
 
 std::vector<GpuCase> gpu_cases();

@@ -27,24 +27,24 @@ REPLAYS = 9
 TOLERANCE = 1.05
 
 
-def tensor(layout: Json, dtype: str, bases: str = "positive") -> Any:
+def tensor(layout: Json, bases: str = "positive") -> Any:
     values = 0.5 + 1.5 * torch.rand(layout["storage"])
     if bases != "positive":
         values *= torch.where(torch.rand_like(values) < 0.5, -1 if bases == "signed" else 0, 1)
-    storage = values.to(getattr(torch, dtype))
+    storage = values.to(getattr(torch, layout["dtype"]))
     return storage.as_strided(layout["shape"], layout["strides"], layout["offset"])
 
 
 def torch_call(case: Json) -> Call | None:
     """Writes to results that already exist, as tenon's cases do, wherever PyTorch can."""
-    if case["op"] == "crc32c":
+    if "crc32c" in case["op"] or "ragged" in case["op"]:
         return None
-    dtype, axis = case["dtype"], case["axis"]
+    axis = case["axis"]
     inputs = [
-        tensor(layout, dtype, case["bases"] if i == 0 else "positive")
+        tensor(layout, case["bases"] if i == 0 else "positive")
         for i, layout in enumerate(case["inputs"])
     ]
-    outs = [tensor(layout, dtype) for layout in case["outputs"]]
+    outs = [tensor(layout) for layout in case["outputs"]]
     calls: dict[str, Call] = {
         "fill": lambda: outs[0].fill_(1),
         "copy": lambda: outs[0].copy_(inputs[0]),
@@ -55,6 +55,16 @@ def torch_call(case: Json) -> Call | None:
             inputs[0], [out.shape[axis] for out in outs], axis, out=outs
         ),
         "pack_padded": lambda: torch.nn.utils.rnn.pad_sequence(inputs, batch_first=True),
+        "convert": lambda: (
+            outs[0].copy_(inputs[0])
+            if len(inputs) == 1
+            else torch.addcmul(inputs[2], inputs[0], inputs[1], out=outs[0])
+        ),
+        "shift": lambda: (
+            outs[0]
+            .narrow(axis, 0, outs[0].shape[axis] - 1)
+            .copy_(outs[0].narrow(axis, 1, outs[0].shape[axis] - 1).clone())
+        ),
     }
     return calls[case["op"]]
 

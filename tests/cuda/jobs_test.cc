@@ -283,9 +283,21 @@ TEST_P(Kernels, ShiftMoreThanFitsTheBuffer) {
     EXPECT_TRUE(agrees(16 * shape.numel() + 64, [&](Arena& arena, const Context& where) {
       const MutableView all = arena.take(shape, kComplex128);
       copy_into(*all.slice(1, 3, shape[1]), *all.slice(1, 0, shape[1] - 3), where).value();
-      if (shape[0] != 2)
-        copy_into(*all.slice(1, 0, shape[1] - 1), *all.slice(1, 1, shape[1]), where).value();
+      copy_into(*all.slice(1, 0, shape[1] - 1), *all.slice(1, 1, shape[1]), where).value();
     })) << shape;
+  }
+}
+
+TEST_F(OnHost, ASlabThatMovesClearOfItselfNeedsNoBuffer) {
+  constexpr int64_t kSlab = 4 << 20;
+  const std::vector<int32_t> values = counting(2 * kSlab + 1);
+  for (const auto& [distance, launches] : {std::pair{kSlab, 2}, {kSlab - 1, 3}}) {
+    Tensor tensor = upload(values);
+    const MutableView out = *tensor.slice(0, distance, distance + kSlab + 1);
+    stream.launches = 0;
+    copy_into(out, *tensor.slice(0, 0, kSlab + 1), context).value();
+    EXPECT_EQ(stream.launches, launches);
+    EXPECT_TRUE(std::ranges::equal(download<int32_t>(out), std::span(values).first(kSlab + 1)));
   }
 }
 

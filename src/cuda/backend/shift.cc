@@ -1,6 +1,7 @@
 // A copy between two sides that overlap. Blocks run in no order, so it goes through a buffer, a
 // slab at a time, starting from the end that the data moves towards.
 #include <algorithm>
+#include <cstdlib>
 
 #include "cuda/backend/operations.h"
 
@@ -13,6 +14,12 @@ constexpr int64_t kMostSlabBytes = int64_t{16} << 20;
 int64_t bytes_in(const Layout& layout) { return layout.run * layout.loop.count(); }
 
 Status shift_slab(const Stream& stream, const CopyPlan& slab, std::byte* buffer) {
+  int64_t span = slab.run;
+  for (int i = 0; i < slab.loop.rank; ++i) {
+    span += (slab.loop.axes[i].size - 1) * slab.loop.axes[i].stride[CopyPlan::kTo];
+  }
+  if (std::abs(slab.to - slab.from) >= span) return copy(stream, slab);
+
   CopyPlan there(buffer, slab.from, slab.run);
   CopyPlan back(slab.to, buffer, slab.run);
   for (int i = 0; i < slab.loop.rank; ++i) {

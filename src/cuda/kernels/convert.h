@@ -128,48 +128,71 @@ struct ConvertKernel : Patches {
   }
 
   TENON_DEVICE void scale(const Patch& patch, Grid<Value>& values) const {
-    const auto factor = [&](size_t operand, int32_t step, int32_t lane) {
-      auto value = bits_as<Value>(operands[operand].scalar);
-      if (operands[operand].data != nullptr) move_one<false>(patch, operand, step, lane, value);
-      return value;
-    };
-    const auto apply = [&](bool varies_along_rows) {
-      Value times = 0;
-      Value plus = 0;
-      each_element([&](int32_t i, int32_t j) {
-        if (j == 0 || varies_along_rows) {
-          times = factor(ConvertPlan::kScale, i, j);
-          plus = factor(ConvertPlan::kShift, i, j);
+    const auto apply = [&](auto factors_of) {
+      TENON_UNROLL
+      for (int32_t i = 0; i < kSteps; ++i) {
+        const Step<Value> times = factors_of(ConvertPlan::kScale, i);
+        const Step<Value> plus = factors_of(ConvertPlan::kShift, i);
+        TENON_UNROLL
+        for (int32_t j = 0; j < kLanes; ++j) {
+          values[i].lanes[j] = std::fma(values[i].lanes[j], times.lanes[j], plus.lanes[j]);
         }
-        values[i].lanes[j] = std::fma(values[i].lanes[j], times, plus);
-      });
+      }
     };
-    // Two copies, so that neither has a test for each element.
+    // Scalars, and factors for each plane, get a copy that has no branches.
     if (operands[ConvertPlan::kScale].lane == 0 && operands[ConvertPlan::kShift].lane == 0) {
-      return apply(false);
+      return apply([&](size_t operand, int32_t step) { return one_factor(patch, operand, step); });
     }
-    apply(true);
+    apply([&](size_t operand, int32_t step) { return factors(patch, operand, step); });
+  }
+
+  /// In every lane.
+  TENON_DEVICE Step<Value> one_factor(const Patch& patch, size_t operand, int32_t step) const {
+    auto value = bits_as<Value>(operands[operand].scalar);
+    if (operands[operand].data != nullptr) move_one<false>(patch, operand, step, 0, value);
+    Step<Value> all;
+    TENON_UNROLL
+    for (Value& lane : all.lanes) lane = value;
+    return all;
+  }
+
+  TENON_DEVICE Step<Value> factors(const Patch& patch, size_t operand, int32_t step) const {
+    if (operands[operand].lane == 0) return one_factor(patch, operand, step);
+    if (moves_whole_steps(patch, operand))
+      return load<Step<Value>>(address(patch, operand, step, 0));
+    Step<Value> all = {};
+    move_lanes<false>(patch, operand, step, all);
+    return all;
+  }
+
+  TENON_DEVICE bool moves_whole_steps(const Patch& patch, size_t operand) const {
+    return kOrdinary && operands[operand].is_packed &&
+           last_lane(patch, patch.last_step) >= kLanes - 1;
   }
 
   /// The loads are all in flight together.
   template <bool kStore, class T>
   TENON_DEVICE void move(const Patch& patch, size_t operand, Grid<T>& grid) const {
-    if constexpr (kOrdinary && sizeof(Step<T>) <= kVectorBytes) {
-      if (operands[operand].is_packed && last_lane(patch, patch.last_step) >= kLanes - 1) {
-        TENON_UNROLL
-        for (int32_t i = 0; i < kSteps; ++i) {
-          if (!kStore || i <= patch.last_step) {
-            exchange<kStore>(address(patch, operand, i, 0), grid[i]);
-          }
-        }
-        return;
+    const auto each_step = [&](auto visit) {
+      TENON_UNROLL
+      for (int32_t i = 0; i < kSteps; ++i) {
+        if (!kStore || i <= patch.last_step) visit(i);
+      }
+    };
+    if constexpr (sizeof(Step<T>) <= kVectorBytes) {
+      if (moves_whole_steps(patch, operand)) {
+        return each_step(
+            [&](int32_t i) { exchange<kStore>(address(patch, operand, i, 0), grid[i]); });
       }
     }
-    each_element([&](int32_t i, int32_t j) {
-      if (!kStore || all_true(i <= patch.last_step, j <= last_lane(patch, i))) {
-        move_one<kStore>(patch, operand, i, j, grid[i].lanes[j]);
-      }
-    });
+    each_step([&](int32_t i) { move_lanes<kStore>(patch, operand, i, grid[i]); });
+  }
+
+  template <bool kStore, class T>
+  TENON_DEVICE void move_lanes(const Patch& patch, size_t operand, int32_t step,
+                               Step<T>& all) const {
+    TENON_UNROLL
+    for (int32_t j = 0; j < kLanes; ++j) move_one<kStore>(patch, operand, step, j, all.lanes[j]);
   }
 
   template <bool kStore, class T>
@@ -186,7 +209,7 @@ struct ConvertKernel : Patches {
     return patch.last_column - step * columns_per_step;
   }
 
-  /// Past the patch's edge it repeats an element, so that no load needs a test.
+  /// Past the patch's edge it repeats an element, so that no lane needs a test.
   TENON_DEVICE std::byte* address(const Patch& patch, size_t operand, int32_t step,
                                   int32_t lane) const {
     const Operand& own = operands[operand];

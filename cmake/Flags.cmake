@@ -18,7 +18,10 @@ function(tenon_library target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_compile_options(${target} PRIVATE
-    "$<$<COMPILE_LANGUAGE:CXX>:-fexceptions;-frtti;-fno-semantic-interposition>")
+    "$<$<COMPILE_LANGUAGE:CXX>:-fexceptions;-frtti>")
+  if(NOT APPLE AND NOT WIN32)
+    target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-fno-semantic-interposition>)
+  endif()
   if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # GCC spills 32-byte vectors with aligned moves, but on Windows aligns the stack to only 16.
     target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)

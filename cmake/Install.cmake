@@ -28,7 +28,7 @@ install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/tenon)
 
 configure_package_config_file(cmake/tenon-config.cmake.in tenon-config.cmake
   INSTALL_DESTINATION ${package_dir} NO_SET_AND_CHECK_MACRO)
-write_basic_package_version_file(tenon-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(tenon-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/tenon-config.cmake
   ${PROJECT_BINARY_DIR}/tenon-config-version.cmake DESTINATION ${package_dir})
 

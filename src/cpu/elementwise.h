@@ -115,13 +115,13 @@ class Elementwise {
 
   /// Every operand is flat.
   void run_rows(const Pointers& first, const Nest& rows, Stores stores) const {
-    const auto [size, stride] = rows.axis(0);
-    for_each_point(rows, 1, [&, &size = size, &stride = stride](const Offsets& at) {
+    const typename Nest::Axis row = rows.axis(0);
+    for_each_point(rows, 1, [&](const Offsets& at) {
       std::array<RowInput, kInputs> inputs;
       for (size_t k = 1; k < kOperands; ++k) {
-        inputs[k - 1] = {first[k] + at[k], stride[k] == 0 && may_repeat(k)};
+        inputs[k - 1] = {first[k] + at[k], row.stride[k] == 0 && may_repeat(k)};
       }
-      kernel_(DenseOutput{first[0] + at[0], static_cast<size_t>(size), stores}, inputs);
+      kernel_(DenseOutput{first[0] + at[0], static_cast<size_t>(row.size), stores}, inputs);
     });
   }
 

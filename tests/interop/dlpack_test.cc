@@ -195,5 +195,23 @@ TEST_F(DLPackTest, VersionedForms) { GTEST_SKIP() << "dlpack.h is older than 1.0
 
 #endif
 
+TEST(CApi, DescribesADLTensor) {
+  std::array<int16_t, 8> numbers = {};
+  std::array<int64_t, 2> shape{3, 2};
+  std::array<int64_t, 2> strides{1, 3};
+  DLTensor given{numbers.data(), {kDLCUDA, 2},   2, {kDLBfloat, 16, 1},
+                 shape.data(),   strides.data(), 4};
+  tenon_tensor out = {};
+  tenon_error error = {};
+  ASSERT_EQ(tenon_from_dlpack(&out, &given, &error), TENON_OK);
+  EXPECT_EQ(
+      std::tuple(out.data, out.dtype, out.rank, out.shape, out.strides, out.device,
+                 out.device_index),
+      std::tuple(&numbers[2], +TENON_BFLOAT16, 2, shape.data(), strides.data(), +TENON_CUDA, 2));
+  given.dtype.lanes = 4;
+  EXPECT_EQ(tenon_from_dlpack(&out, &given, &error), TENON_UNSUPPORTED);
+  EXPECT_THAT(error.message, HasSubstr("lanes is 4"));
+}
+
 }  // namespace
 }  // namespace tenon

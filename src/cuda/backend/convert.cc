@@ -28,6 +28,7 @@ Corners::Axis at_most(int64_t size, const Corners::Axis& axis) {
   return {std::min(size, axis.size), axis.stride};
 }
 
+/// An axis of the plan, with the counters that go up along it.
 Corners::Axis counting(const Loop<kOperands>::Axis& axis, bool is_columns, bool is_along_steps) {
   const auto& [out, input, scale, shift] = axis.stride;
   return {axis.size, {out, input, scale, shift, is_columns ? 1 : 0, is_along_steps ? 1 : 0}};

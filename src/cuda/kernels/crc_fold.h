@@ -1,4 +1,4 @@
-// CRC32C of long inputs, by xors alone.
+// CRC32C by xors alone, which can copy its input on the way.
 //
 // A thread takes words that lie 2^k bytes apart. They are the coefficients of a polynomial in
 // y = x^(8 * 2^k), and y is a root of the CRC's polynomial P, because P(x^2) = P(x)^2 in this

@@ -94,16 +94,8 @@ std::vector<std::pair<std::string, std::string>> setup() {
   return facts;
 }
 
-// The one with the least to spare, which the chart shows.
-const Target& tightest_target(const Outcome& outcome) {
-  return *std::ranges::min_element(outcome.row->targets, {}, [&](const Target& target) {
-    return outcome.ratio(target.against).value_or(HUGE_VAL) / target.ratio;
-  });
-}
-
 void write_json(std::ostream& out, const Outcome& outcome) {
   const auto number = [](std::optional<double> value) { return value ? figure(*value) : "null"; };
-  const Target& tightest = tightest_target(outcome);
   const Cells names = target_header();
   const Cells cells = target_cells(outcome);
   out << "{";
@@ -112,10 +104,7 @@ void write_json(std::ostream& out, const Outcome& outcome) {
   }
   out << R"("call": )" << std::quoted(describe(outcome.row->call))  //
       << R"(, "seconds": )" << outcome.seconds                      //
-      << R"(, "peer_ratio": )" << number(outcome.ratio())           //
-      << R"(, "tightest_target": )" << tightest.ratio               //
-      << R"(, "tightest_against": )" << std::quoted(tightest.against) << R"(, "tightest_ratio": )"
-      << number(outcome.ratio(tightest.against)) << "}";
+      << R"(, "peer_ratio": )" << number(outcome.ratio()) << "}";
 }
 
 }  // namespace

@@ -33,6 +33,7 @@ add_library(tenon
   cpu/move/transpose.cc
   cpu/move/windows.cc
   cpu/pow/find_negative.cc
+  cpu/pow/mixed.cc
   cpu/pow/pow.cc
   cpu/schedule.cc
   cpu/stage.cc

@@ -35,6 +35,7 @@ else()
 endif()
 add_subdirectory(docs)
 add_subdirectory(interop)
+add_subdirectory(onnx)
 add_subdirectory(packaging)
 
 # The loops over data are all here, so the tests themselves can do without the optimiser.
@@ -45,7 +46,7 @@ target_compile_options(tenon_test_support PRIVATE -O1)
 
 tenon_test_program(tenon_tests
   batches_test.cc c_api_test.cc checksums_test.cc convert_test.cc core_test.cc crc32c_test.cc fill_test.cc host_test.cc infer_test.cc
-  layouts_test.cc lifetime_test.cc op_table_test.cc overlap_test.cc pack_test.cc pow_accuracy_test.cc pow_test.cc properties_test.cc
+  layouts_test.cc lifetime_test.cc mixed_pow_test.cc op_table_test.cc overlap_test.cc pack_test.cc pow_accuracy_test.cc pow_test.cc properties_test.cc
   isa_test.cc ragged_test.cc refusals_test.cc runtime_test.cc shift_test.cc view_test.cc support/suite.cc)
 target_link_libraries(tenon_tests PRIVATE tenon_test_support tenon_cuda_backends Threads::Threads)
 target_compile_options(tenon_tests PRIVATE -O0)

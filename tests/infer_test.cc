@@ -168,7 +168,8 @@ TEST(Infer, ChecksDTypesAndLimits) {
     EXPECT_TRUE(fails(infer_pack({good, bad}), {"pack", "inputs[1]"}));
     EXPECT_TRUE(fails(infer_concat({bad, good}), {"concat", "inputs[0]"}));
   }
-  EXPECT_TRUE(fails(infer_pow(good, {kInt32, kAnyRank}), {"pow", "float32", "int32"}));
+  EXPECT_EQ(infer_pow(good, {kInt32, kAnyRank})->dtype, kFloat32);
+  EXPECT_TRUE(fails(infer_pow(good, {kBool, 2}), {"pow", "exponent", "bool"}, Code::kUnsupported));
   EXPECT_TRUE(fails(infer_pow({kString, kAnyRank}, {kString, kAnyRank}), {"pow", "string"},
                     Code::kUnsupported));
   EXPECT_TRUE(fails(infer_pack({good, {kInt32, kAnyRank}}), {"pack", "inputs[1]", "int32"}));

@@ -205,6 +205,7 @@ TEST(Nnapi, LooksAtShapes) {
   EXPECT_EQ(level("Concat", {{kFloat32, {kUnknown, 0}}}), 3);
   EXPECT_EQ(level("Concat", {{kQInt8, 0}}), 4);
   EXPECT_EQ(level("Pow", {row, scalar}), 0);
+  EXPECT_EQ(level("Pow", {row, {kFloat16, 2}}), 0);
   EXPECT_EQ(level("Pack", {scalar, scalar}), 0);
   EXPECT_EQ(level("Fill", {{kInt64, 2}, scalar}), 0);
   EXPECT_EQ(level("Fill", {{kInt32, {}}, scalar}), 0);

@@ -299,9 +299,8 @@ TEST_P(Pow, RefusesOtherDTypes) {
     EXPECT_TRUE(refuses(pow(input, input, context), words, Code::kUnsupported));
     EXPECT_TRUE(refuses(pow(input, 1, context), words, Code::kUnsupported));
     EXPECT_TRUE(refuses(pow(1, input, context), words, Code::kUnsupported));
+    EXPECT_TRUE(refuses(pow(memory().of({1.0F}), input, context), words, Code::kUnsupported));
   }
-  EXPECT_TRUE(refuses(pow(memory().of({1.0F}), memory().of({1}), context),
-                      {"pow", "base", "float32", "exponent", "int32"}));
 }
 
 // As the weights in a mapped safetensors file are.

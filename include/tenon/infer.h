@@ -42,7 +42,7 @@ inline void print(detail::Text& text, const TensorType& type) {
   text.append(type.dtype, type.shape);
 }
 
-/// The type of pow's result: one dtype, and the two shapes broadcast.
+/// The type of pow's result: the dtype of `base`, and the two shapes broadcast.
 TENON_API Result<TensorType> infer_pow(const TensorType& base, const TensorType& exponent);
 
 /// The type of pack's result: the inputs' common shape, with their number inserted at `axis`.

@@ -146,6 +146,8 @@ inline constexpr int64_t kLeastAlignedConversion = 512;
 inline constexpr int64_t kSmallElementwise = 1 << 14;
 /// Elements whose logarithms are taken before any of their exponentials. [pow/f32/tensor]
 inline constexpr size_t kPowBlock = 512;
+/// Bytes of exponents that are converted before any of them is used. [long-tests timing]
+inline constexpr size_t kMixedPowBytes = 8 << 10;
 /// 16-bit lanes that wait to be computed exactly, and that one block may add. [pow/f16/tensor]
 inline constexpr size_t kMostUndecided = 128;
 /// Work for each byte of an element, and for an element without fused multiply-add.

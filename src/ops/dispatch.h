@@ -112,7 +112,7 @@ class Dispatcher {
 
   Status pow(const PowPlan& plan) const {
     if (on_device()) return context_.backend->pow(plan, context_);
-    return on_cpu([&] { cpu::pow(plan, options()); });
+    return on_cpu([&] { (plan.is_mixed() ? cpu::mixed_pow : cpu::pow)(plan, options()); });
   }
 
   Result<Negative> find_negative(const Region& input) const {
@@ -120,6 +120,13 @@ class Dispatcher {
     if (on_device()) return context_.backend->find_negative(plan, context_);
     Negative found;
     TENON_TRY(on_cpu([&] { found = cpu::find_negative(plan, context_.executor); }));
+    return found;
+  }
+
+  Result<Misfit> find_misfit(const PowPlan& plan) const {
+    if (on_device()) return context_.backend->find_misfit(plan, context_);
+    Misfit found;
+    TENON_TRY(on_cpu([&] { found = cpu::find_misfit(plan, context_.executor); }));
     return found;
   }
 

@@ -9,6 +9,18 @@ namespace {
 
 using namespace detail;
 
+TENON_COLD Status does_not_fit(const PowPlan& plan, const Misfit& misfit) {
+  return invalid("pow: ", Scalar::load(plan.dtype, &misfit.base), " to the power ",
+                 Scalar::load(plan.exponent_dtype, &misfit.exponent),
+                 " is not a number that the base's dtype, ", plan.dtype, ", can hold");
+}
+
+Status check_powers_fit(const PowPlan& plan, const Dispatcher& dispatcher) {
+  const Result<Misfit> misfit = dispatcher.find_misfit(plan);
+  TENON_TRY(misfit);
+  return misfit->found ? does_not_fit(plan, *misfit) : Status();
+}
+
 /// One call, in any of its forms. Whichever of `base` and `exponent` is null is the scalar.
 class PowCall {
  public:
@@ -42,6 +54,7 @@ class PowCall {
     if (exponent_ != nullptr) TENON_TRY(check_view("pow", "exponent", last, context_.device));
     TENON_TRY(pow_dtype_rule(first.dtype, last.dtype));
     dtype_ = first.dtype;
+    exponent_dtype_ = last.dtype;
     shape_ = &first.shape.raw();
     if (scalar_ != nullptr) {
       return to_pow_operand(base_ == nullptr ? "base" : "exponent", *scalar_, dtype_, scalar_bits_);
@@ -65,8 +78,13 @@ class PowCall {
 
   Status run(const Region& out, const Dispatcher& dispatcher) const {
     if (out.empty()) return {};
-    if (traits_of(dtype_).family == Family::kSigned) TENON_TRY(check_exponent_signs(dispatcher));
-    return dispatcher.pow(PowPlan(out, base_, exponent_, scalar_bits_));
+    const PowPlan plan(out, base_, exponent_, scalar_bits_);
+    if (is_integer(dtype_)) {
+      const Family family = traits_of(exponent_dtype_).family;
+      if (family == Family::kSigned) TENON_TRY(check_exponent_signs(dispatcher));
+      if (family == Family::kFloat) TENON_TRY(check_powers_fit(plan, dispatcher));
+    }
+    return dispatcher.pow(plan);
   }
 
   const Region* base_;
@@ -74,6 +92,7 @@ class PowCall {
   const Scalar* scalar_;
   const Context& context_;
   DType dtype_ = kNoDType;
+  DType exponent_dtype_ = kNoDType;
   const Dims* shape_ = nullptr;
   Dims broadcast_shape_;
   uint64_t scalar_bits_ = 0;

@@ -8,13 +8,10 @@
 namespace tenon::detail {
 
 Status no_pow(DType base, DType exponent) {
-  constexpr const char* kSupported =
-      "float16, bfloat16, float32, float64, int8 to int64 and uint8 to uint64";
-  if (base != exponent) {
-    return invalid("pow: base has dtype ", base, ", but exponent has ", exponent,
-                   "; they must have the same dtype, one of ", kSupported);
-  }
-  return unsupported("pow: dtype ", base, " is not supported; those that are: ", kSupported);
+  return unsupported("pow: ", has_pow(base) ? "the exponent's dtype " : "dtype ",
+                     has_pow(base) ? exponent : base,
+                     " is not supported; those that are: float16, bfloat16, float32, float64, "
+                     "int8 to int64 and uint8 to uint64");
 }
 
 Status negative_exponent(const Dims& shape, int64_t index, int64_t value) {

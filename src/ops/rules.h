@@ -27,7 +27,7 @@ constexpr bool has_pow(DType dtype) {
 TENON_COLD Status no_pow(DType base, DType exponent);
 
 inline Status pow_dtype_rule(DType base, DType exponent) {
-  return base == exponent && has_pow(base) ? Status() : no_pow(base, exponent);
+  return has_pow(base) && has_pow(exponent) ? Status() : no_pow(base, exponent);
 }
 
 inline Status pow_shape_rule(const Dims& base, const Dims& exponent, Dims& result) {

@@ -25,6 +25,13 @@ struct Negative {
   int64_t value = 0;
 };
 
+/// An integer base and a float exponent whose power is NaN, or too large for the base's dtype.
+struct Misfit {
+  bool found = false;
+  uint64_t base = 0;  // The bits of each element.
+  uint64_t exponent = 0;
+};
+
 /// No function here is given strings.
 struct Backend {
   /// The shape and dtype are storable, and may be empty.
@@ -41,6 +48,8 @@ struct Backend {
   Status (*pow)(const PowPlan&, const Context&);
   /// Searches signed integers, and waits.
   Result<Negative> (*find_negative)(const ScanPlan&, const Context&);
+  /// Writes nothing to the plan's output, and waits.
+  Result<Misfit> (*find_misfit)(const PowPlan&, const Context&);
   /// Waits.
   Result<uint32_t> (*crc32c)(const ScanPlan&, const Context&);
   /// `out` is four bytes of device memory, at any alignment.

@@ -63,19 +63,25 @@ struct ElementwisePlan {
   }
 };
 
-/// Raises elements of one dtype, at any address. For a 16-bit float dtype a scalar is a float32. An
-/// integer exponent is never negative.
+/// Raises elements at any address. For a 16-bit float dtype a scalar is a float32. With an integer
+/// base, an integer exponent is never negative, and a float one gives no Misfit.
 struct PowPlan : ElementwisePlan<2> {
   enum Operand : size_t { kOut, kBase, kExponent };
 
   /// An input that is null is the `scalar`.
   PowPlan(const Region& result, const Region* x, const Region* y, uint64_t scalar)
-      : ElementwisePlan(result, {x, y}, {scalar, scalar}), dtype(result.dtype) {}
+      : ElementwisePlan(result, {x, y}, {scalar, scalar}),
+        dtype(result.dtype),
+        exponent_dtype(y != nullptr ? y->dtype : dtype) {}
 
   const ElementInput& base() const { return inputs[0]; }
   const ElementInput& exponent() const { return inputs[1]; }
 
-  DType dtype;
+  /// If so, both inputs are tensors.
+  bool is_mixed() const { return exponent_dtype != dtype; }
+
+  DType dtype;  // Of the base and the result.
+  DType exponent_dtype;
 };
 
 /// The dtype in which a conversion is scaled and shifted.

@@ -48,7 +48,7 @@ includes_go_one_way() {
   may_include src/cpu "$cpu|cpu/move|cpu/kernels/(move|crc)"
   may_include src/cpu/move "$cpu|cpu/move|cpu/kernels/move"
   may_include src/cpu/crc "$cpu|cpu/(crc|kernels/crc)" cpu/move/route.h
-  may_include src/cpu/pow "$cpu|cpu/kernels/pow"
+  may_include src/cpu/pow "$cpu|cpu/pow|cpu/kernels/(pow|convert)" math/integer_power.h
   may_include src/cpu/convert "$cpu|cpu/kernels/convert"
   for family in move crc pow convert; do
     may_include src/cpu/kernels/$family "tenon/core|platform|math|cpu/kernels(/$family)?" \

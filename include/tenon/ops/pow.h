@@ -2,6 +2,10 @@
 //
 // Floats are within 1 ULP and follow C's special cases. Integers wrap on overflow, and a negative
 // exponent is an error. A result depends on its base and exponent alone, on every machine.
+//
+// The result has the dtype of the base. A float base has the exponent rounded to the type that its
+// arithmetic uses. An integer base with a float exponent that is fractional or negative is raised
+// in float64 and truncated, and a power that is NaN or does not fit is an error.
 #pragma once
 
 #include "tenon/context.h"
@@ -10,7 +14,7 @@
 
 namespace tenon {
 
-/// base^exponent for each pair of elements. The two have one dtype, and broadcast as in NumPy.
+/// base^exponent for each pair of elements. They broadcast as in NumPy, and may differ in dtype.
 TENON_API Result<Tensor> pow(const View& base, const View& exponent, const Context& context = {});
 
 /// Each element of `base` to one exponent, which is rounded to the type that the arithmetic uses.

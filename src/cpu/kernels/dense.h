@@ -14,11 +14,21 @@ struct DenseInput {
   uint64_t repeated;
 };
 
+/// A hint: as many elements as a call has, which the caller reads next. A kernel that computes for
+/// long may prefetch them.
+struct Upcoming {
+  Upcoming from(size_t i) const { return {data + i * size, size}; }
+
+  const std::byte* data = nullptr;
+  size_t size = 0;  // Of each; 0 if there are none.
+};
+
 /// One or more dense elements. They may be those of an input.
 struct DenseOutput {
   void* data;
   size_t count;
   Stores stores = Stores::kInL1;  // A hint, taken by the kernels that memory holds back.
+  Upcoming upcoming = {};
 };
 
 }  // namespace tenon::detail::cpu

@@ -1,11 +1,11 @@
 // Feeds every layout to the dense kernels of pow.
 #include "cpu/kernels/pow/pow.h"
 
-#include <algorithm>
 #include <bit>
 
 #include "cpu/cpu.h"
 #include "cpu/elementwise.h"
+#include "cpu/pow/cost.h"
 #include "tenon/core/scalar.h"
 
 namespace tenon::detail::cpu {
@@ -39,14 +39,6 @@ void run_once(const PowPlan& plan, PowKernel kernel, Options options) {
   filling.loop = loop_of(plan.loop, kOut);
   filling.simplify();
   fill(filling, options);
-}
-
-/// Roughly how many bytes could be copied in the time that one element takes.
-int64_t cost_of(DType dtype) {
-  if (pow_kernels().float32 == kPortablePowKernels.float32) return kPortablePowCost;
-  const DTypeTraits& traits = traits_of(dtype);
-  return traits.family == Family::kFloat ? kFloatPowCost * std::max<int64_t>(traits.size, 4)
-                                         : kIntegerPowCost * traits.size;
 }
 
 [[gnu::noinline]] void run_any(const PowPlan& plan, PowKernel kernel, Options options) {

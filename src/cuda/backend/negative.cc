@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "cuda/backend/operations.h"
+#include "cuda/backend/search.h"
 
 namespace tenon::detail::cuda {
 
@@ -11,24 +12,18 @@ Result<Negative> find_negative(const Stream& stream, const ScanPlan& plan) {
   const Result<uint64_t> resident = stream.resident_blocks<NegativeKernel>();
   TENON_TRY(resident);
 
-  constexpr uint64_t kNone = ~uint64_t{0};
-  Result<Tensor> found = stream.scratch({}, DType::kUInt64);
-  TENON_TRY(found);
-  TENON_TRY(fill(stream, FillPlan(found->raw(), {kNone, kNone})));
-
   const auto element = static_cast<uint32_t>(plan.element);
   uint64_t sign_bits = 0;
   for (uint32_t bit = 8 * element - 1; bit < 64; bit += 8 * element) sign_bits |= 1ULL << bit;
-  const NegativeKernel kernel{static_cast<uint64_t*>(found->data()),
-                              Sequence(plan.from, element, plan.loop, element), sign_bits};
-  const uint64_t blocks = std::min(divide_up(kernel.input.vectors(), kThreads), *resident);
-  TENON_TRY(stream.launch(kernel, blocks));
+  const Sequence input(plan.from, element, plan.loop, element);
+  const uint64_t blocks = std::min(divide_up(input.vectors(), kThreads), *resident);
+  const Result<uint64_t> byte = find_least(stream, [&](uint64_t* least) {
+    return stream.launch(NegativeKernel{least, input, sign_bits}, blocks);
+  });
+  TENON_TRY(byte);
+  if (*byte == kNoneFound) return Negative();
 
-  uint64_t byte = 0;
-  TENON_TRY(stream.transfer(&byte, found->data(), sizeof byte, Transfer::kDownload));
-  if (byte == kNone) return Negative();
-
-  const uint64_t index = byte / element;
+  const uint64_t index = *byte / element;
   const std::byte* const address = plan.from + Indexer<1>(plan.loop).offsets(index)[0];
   int64_t value = -1;  // The bytes above the element's own extend its sign.
   TENON_TRY(stream.transfer(&value, address, element, Transfer::kDownload));

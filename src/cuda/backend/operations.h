@@ -18,6 +18,7 @@ Status join(const Stream& stream, const JoinPlan& plan);
 Status pad(const Stream& stream, const PadPlan& plan);
 Status pow(const Stream& stream, const PowPlan& plan);
 Result<Negative> find_negative(const Stream& stream, const ScanPlan& plan);
+Result<Misfit> find_misfit(const Stream& stream, const PowPlan& plan);
 Result<uint32_t> crc32c(const Stream& stream, const ScanPlan& plan);
 Status crc32c_into(const Stream& stream, std::byte* out, const ScanPlan& plan);
 Status checksum(const Stream& stream, const ChecksumPlan& plan, HostCopy copy_on_host);

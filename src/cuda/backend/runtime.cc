@@ -99,6 +99,7 @@ constexpr Backend kTable = {
     .pad = kEntry<pad>,
     .pow = kEntry<pow>,
     .find_negative = kEntry<find_negative>,
+    .find_misfit = kEntry<find_misfit>,
     .crc32c = kEntry<crc32c>,
     .crc32c_into = kEntry<crc32c_into>,
     .checksum = kEntry<checksum>,

@@ -48,10 +48,18 @@ using math::Split;
 #include "cpu/kernels/pow/pow_integer-inl.h"
 // clang-format on
 
-constexpr PowKernels kKernels{
-    kClean<pow_integer<uint8_t>>,  kClean<pow_integer<uint16_t>>, kClean<pow_integer<uint32_t>>,
-    kClean<pow_integer<uint64_t>>, kClean<pow_half<Float16>>,     kClean<pow_half<BFloat16>>,
-    kClean<pow_float<float>>,      kClean<pow_float<double>>,     kClean<has_negative>};
+constexpr PowKernels kKernels{kClean<pow_integer<uint8_t>>,
+                              kClean<pow_integer<uint16_t>>,
+                              kClean<pow_integer<uint32_t>>,
+                              kClean<pow_integer<uint64_t>>,
+                              kClean<pow_half<Float16>>,
+                              kClean<pow_half<BFloat16>>,
+                              kClean<pow_float<float>>,
+                              kClean<pow_float<double>>,
+                              kClean<pow_half<Float16, float>>,
+                              kClean<pow_half<BFloat16, float>>,
+                              kClean<has_negative>,
+                              kClean<convert_small>};
 
 #endif
 

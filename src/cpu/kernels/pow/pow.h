@@ -17,8 +17,13 @@ struct PowKernels {
   // Wrapping arithmetic is the same for signed integers, whose exponents are not negative.
   PowKernel int8, int16, int32, int64;
   PowKernel float16, bfloat16, float32, float64;
+  PowKernel float16_to_float32, bfloat16_to_float32;  // Their exponents are float32.
 
   bool (*has_negative)(const std::byte* from, int64_t bytes, int64_t element);
+
+  /// A quick conversion of int64 or uint64 exponents, which gives up unless all are exact as
+  /// floats. It may be null.
+  bool (*convert_small)(float* to, const std::byte* from, size_t count, bool is_signed);
 };
 
 extern const PerIsa<const PowKernels*> kPowKernels;

@@ -73,8 +73,8 @@ HWY_INLINE void estimate_exp2(const Abreast& y, const Abreast& log, Abreast& pow
   }
 }
 
-template <class Half>
-HWY_INLINE void load_abreast(const uint16_t* from, Abreast& values) {
+template <class Half, class Stored>
+HWY_INLINE void load_abreast(const Stored* from, Abreast& values) {
   Half::load_pair(from, values[0], values[1]);
   Half::load_pair(from + kEstimateStep / 2, values[2], values[3]);
 }
@@ -86,12 +86,18 @@ HWY_INLINE void store_abreast(const Abreast& values, uint16_t* to) {
 }
 
 /// Writes both ends of each lane's interval, rounded. Returns false if a power is out of range.
-/// `y` is null if the exponent is `repeated_y`.
 template <class Half, bool kZeros, bool kSigns>
-HWY_NOINLINE bool estimate(const uint16_t* x, const uint16_t* y, float repeated_y, size_t count,
+HWY_NOINLINE bool estimate(const uint16_t* x, const HalfExponent& exponents, size_t count,
                            uint16_t* lower, uint16_t* upper) {
   const Floats d;
   const RebindToUnsigned<Floats> du;
+  const HalfExponent y = exponents;  // A copy, which the stores below cannot change.
+  // Each of the two loops takes half, so that memory is busy all the time.
+  const auto prefetch = [&](size_t step) HWY_ATTR {
+    for (size_t byte = 0; byte < y.upcoming.size * kEstimateStep / 2; byte += kCacheLine) {
+      __builtin_prefetch(y.upcoming.from(step / 2).data + byte, 0, 2);
+    }
+  };
   HWY_ALIGN float logs[kHalfBlock];
   Abreast base;
   Abreast log;
@@ -100,6 +106,7 @@ HWY_NOINLINE bool estimate(const uint16_t* x, const uint16_t* y, float repeated_
     TENON_EACH(k) {
       if (kSigns) base[k] = Abs(base[k]);
     }
+    prefetch(i);
     estimate_log2(base, log);
     TENON_EACH(k) {
       if (kZeros) log[k] = IfThenZeroElse(base[k] == Zero(d), log[k]);
@@ -116,9 +123,13 @@ HWY_NOINLINE bool estimate(const uint16_t* x, const uint16_t* y, float repeated_
     Abreast high;
     TENON_EACH(k) {
       log[k] = Load(d, logs + i + k * Lanes(d));
-      exponent[k] = Set(d, repeated_y);
+      exponent[k] = Set(d, repeated_value<float>(y));
     }
-    if (y != nullptr) load_abreast<Half>(y + i, exponent);
+    if (y.data != nullptr) {
+      y.is_wide() ? load_abreast<Half>(static_cast<const float*>(y.data) + i, exponent)
+                  : load_abreast<Half>(static_cast<const uint16_t*>(y.data) + i, exponent);
+    }
+    prefetch(count + i);
     estimate_exp2(exponent, log, power, octaves);
     if (kZeros || kSigns) load_abreast<Half>(x + i, base);
     TENON_EACH(k) {
@@ -171,7 +182,7 @@ class Undecided {
  public:
   static constexpr size_t kCapacity = tuning::kMostUndecided;
 
-  Undecided(uint16_t* out, DenseInput exponent) : out_(out), exponent_(exponent) {}
+  Undecided(uint16_t* out, HalfExponent exponent) : out_(out), exponent_(exponent) {}
 
   size_t size() const { return size_; }
 
@@ -180,33 +191,35 @@ class Undecided {
     indices_[size_] = i;
     std::memcpy(&bases_[size_], x + i, 2);
     if (exponent_.data != nullptr) {
-      std::memcpy(&exponents_[size_], static_cast<const uint16_t*>(exponent_.data) + i, 2);
+      std::byte* const to = exponents_ + size_ * exponent_.size;
+      exponent_.is_wide() ? std::memcpy(to, exponent_.from(i).data, 4)
+                          : std::memcpy(to, exponent_.from(i).data, 2);
     }
     ++size_;
   }
 
   HWY_NOINLINE void flush() {
     if (size_ == 0) return;
-    pow_half_exactly<Half>({bases_, size_}, {bases_, 0},
-                           exponent_.data != nullptr ? DenseInput{exponents_, 0} : exponent_);
+    pow_half_exactly<Half>(
+        {bases_, size_}, {bases_, 0},
+        exponent_.data != nullptr ? HalfExponent{{exponents_, 0}, exponent_.size} : exponent_);
     for (size_t k = 0; k < size_; ++k) std::memcpy(out_ + indices_[k], &bases_[k], 2);
     size_ = 0;
   }
 
  private:
   uint16_t* out_;
-  DenseInput exponent_;
+  HalfExponent exponent_;
   size_t size_ = 0;
   size_t indices_[2 * kCapacity];
   uint16_t bases_[2 * kCapacity];
-  uint16_t exponents_[2 * kCapacity];
+  alignas(float) std::byte exponents_[2 * kCapacity * sizeof(float)];
 };
 
 template <class Half>
-HWY_NOINLINE void pow_half_by_estimate(uint16_t* out, const uint16_t* x, DenseInput exponent,
+HWY_NOINLINE void pow_half_by_estimate(uint16_t* out, const uint16_t* x, HalfExponent exponent,
                                        size_t count) {
   const ScalableTag<uint16_t> d;
-  const auto* const y = static_cast<const uint16_t*>(exponent.data);
   Undecided<Half> undecided(out, exponent);
   for (size_t done = 0; done < count;) {
     const size_t end = std::min(done + kHalfBlock, count);
@@ -214,9 +227,7 @@ HWY_NOINLINE void pow_half_by_estimate(uint16_t* out, const uint16_t* x, DenseIn
     HWY_ALIGN uint16_t lower[kHalfBlock];
     HWY_ALIGN uint16_t upper[kHalfBlock];
     const auto estimator = estimate_for<Half>(x + done, estimated);
-    if (estimator != nullptr &&
-        estimator(x + done, y != nullptr ? y + done : y, repeated_value<float>(exponent), estimated,
-                  lower, upper)) {
+    if (estimator != nullptr && estimator(x + done, exponent.from(done), estimated, lower, upper)) {
       // If a block has very many undecided lanes, the rest of it is quicker done exactly.
       const size_t limit = undecided.size() + undecided.kCapacity - Lanes(d);
       for (size_t i = 0; i < estimated && undecided.size() <= limit;
@@ -235,16 +246,16 @@ HWY_NOINLINE void pow_half_by_estimate(uint16_t* out, const uint16_t* x, DenseIn
       if (undecided.size() >= undecided.kCapacity) undecided.flush();
     }
     if (done < end) {
-      pow_half_exactly<Half>({out + done, end - done}, {x + done, 0},
-                             y != nullptr ? DenseInput{y + done, 0} : exponent);
+      pow_half_exactly<Half>({out + done, end - done}, {x + done, 0}, exponent.from(done));
     }
     done = end;
   }
   undecided.flush();
 }
 
-template <class Half>
-void pow_half(const DenseOutput& to, DenseInput base, DenseInput exponent) {
+template <class Half, class Exponent = uint16_t>
+void pow_half(const DenseOutput& to, DenseInput base, DenseInput given) {
+  const HalfExponent exponent{given, sizeof(Exponent), to.upcoming};
   auto* const out = static_cast<uint16_t*>(to.data);
   const auto* const x = static_cast<const uint16_t*>(base.data);
   const auto take = [&]<Shortcut kShortcut>()

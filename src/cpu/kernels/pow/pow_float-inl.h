@@ -122,7 +122,7 @@ HWY_NOINLINE void raise_vector(T* out, const T* x, const T* y) {
 
 /// Raises whole vectors, up to a block.
 template <class T>
-HWY_NOINLINE void pow_block(T* out, Source<T> x, Source<T> y, size_t count) {
+HWY_NOINLINE void pow_block(T* out, Source<T> x, Source<T> y, size_t count, Upcoming upcoming) {
   using D = ScalableTag<T>;
   const D d;
   constexpr size_t kStep = MaxLanes(d);
@@ -130,13 +130,16 @@ HWY_NOINLINE void pow_block(T* out, Source<T> x, Source<T> y, size_t count) {
   HWY_ALIGN T lo[kBlock];
   Survey<T> survey;
 
+  // Without a hint, what is read next is this block's exponents.
+  if (upcoming.size == 0)
+    upcoming = {reinterpret_cast<const std::byte*>(y.data), sizeof(T) & y.mask};
   const size_t bases = x.mask == 0 ? kStep : count;
 #pragma GCC unroll 2
   for (size_t i = 0; i < bases; i += kStep) {
     const auto base = LoadU(d, x.data + i);
     const auto log = log2_split(d, Abs(base), Zero(d));
     survey.add_base(base);
-    __builtin_prefetch(y.from(i).data);
+    __builtin_prefetch(upcoming.from(i).data);
     Store(log.hi, d, hi + i);
     Store(log.lo, d, lo + i);
   }
@@ -201,7 +204,7 @@ void pow_float(const DenseOutput& to, DenseInput base, DenseInput exponent) {
   // The last vector, whole or not, goes in one pass: for a tiny call that is all there is.
   const size_t last = (count - 1) / kStep * kStep;
   for (size_t i = 0; i < last; i += kBlock) {
-    pow_block(out + i, x.from(i), y.from(i), std::min(kBlock, last - i));
+    pow_block(out + i, x.from(i), y.from(i), std::min(kBlock, last - i), to.upcoming.from(i));
   }
   const size_t rest = count - last;
   store_first(power(d, x.from(last).first(rest), y.from(last).first(rest)), d, out + last, rest);

@@ -6,8 +6,20 @@ using Halves = Rebind<uint16_t, Floats>;
 
 constexpr size_t kHalfBlock = 2 * kBlock;
 
-// Besides the conversions of one vector, each format has two for a pair. Those may order the lanes
-// as they like, as long as they agree, and may round a tie either way.
+/// Dense exponents, of the base's dtype or of float32; or null, and one float32 for them all.
+struct HalfExponent : DenseInput {
+  bool is_wide() const { return size == sizeof(float); }
+  HalfExponent from(size_t i) const {
+    if (data == nullptr) return *this;
+    return {{static_cast<const std::byte*>(data) + i * size, 0}, size, upcoming.from(i)};
+  }
+
+  size_t size;
+  Upcoming upcoming = {};
+};
+
+// Besides the conversions of one vector, each format loads and stores a pair. Those may order the
+// lanes as they like, as long as they agree, and may round a tie either way.
 struct Float16 : Float16Lanes {
   static constexpr uint16_t kInfinity = 0x7c00;
   static constexpr uint16_t kLeastNormalFloat = 1;
@@ -15,6 +27,10 @@ struct Float16 : Float16Lanes {
   static HWY_INLINE void load_pair(const uint16_t* from, Vec<Floats>& a, Vec<Floats>& b) {
     a = widen(LoadU(Halves(), from));
     b = widen(LoadU(Halves(), from + Lanes(Halves())));
+  }
+  static HWY_INLINE void load_pair(const float* from, Vec<Floats>& a, Vec<Floats>& b) {
+    a = LoadU(Floats(), from);
+    b = LoadU(Floats(), from + Lanes(Floats()));
   }
   static HWY_INLINE void store_pair(Vec<Floats> a, Vec<Floats> b, uint16_t* to) {
     StoreU(narrow(a), Halves(), to);
@@ -32,6 +48,12 @@ struct BFloat16 : BFloat16Lanes {
     const auto both = BitCast(D(), LoadU(ScalableTag<uint16_t>(), from));
     a = BitCast(Floats(), ShiftLeft<16>(both));
     b = BitCast(Floats(), both & Set(D(), 0xffff0000));
+  }
+  static HWY_INLINE void load_pair(const float* from, Vec<Floats>& a, Vec<Floats>& b) {
+    const auto first = LoadU(Floats(), from);
+    const auto second = LoadU(Floats(), from + Lanes(Floats()));
+    a = ConcatEven(Floats(), second, first);
+    b = ConcatOdd(Floats(), second, first);
   }
   static HWY_INLINE void store_pair(Vec<Floats> a, Vec<Floats> b, uint16_t* to) {
     const ScalableTag<uint16_t> d;
@@ -72,16 +94,17 @@ HWY_NOINLINE void pow_half_shortcut(uint16_t* out, const uint16_t* x, size_t cou
 }
 
 template <class Half>
-HWY_NOINLINE void pow_half_exactly(const DenseOutput& to, DenseInput base, DenseInput exponent) {
+HWY_NOINLINE void pow_half_exactly(const DenseOutput& to, DenseInput base, HalfExponent exponent) {
   const size_t count = to.count;
   const Floats d;
   HWY_ALIGN float x[kHalfBlock];
   HWY_ALIGN float y[kHalfBlock];
-  HWY_ALIGN float result[kHalfBlock];
+  float* const result = x;  // In place, which spares the stack.
   for (size_t start = 0; start < count; start += kHalfBlock) {
     const size_t size = std::min(kHalfBlock, count - start);
     pow_float<float>({result, size}, widen<Half>(base, start, size, x),
-                     widen<Half>(exponent, start, size, y));
+                     exponent.is_wide() ? DenseInput(exponent.from(start))
+                                        : widen<Half>(exponent, start, size, y));
     uint16_t* const out = static_cast<uint16_t*>(to.data) + start;
     size_t i = 0;
     for (; i + Lanes(d) <= size; i += Lanes(d)) {

@@ -81,4 +81,26 @@ bool has_negative(const std::byte* from, int64_t bytes, int64_t element) {
   return !AllFalse(d, And(TestBit(seen, Set(d, 0x80)), (Iota(d, 0) & last_byte) == last_byte));
 }
 
+bool convert_small(float* to, const std::byte* from, size_t count, bool is_signed) {
+  const ScalableTag<uint64_t> d;
+  const ScalableTag<int32_t> words;
+  const ScalableTag<float> floats;
+  const auto* const in = reinterpret_cast<const uint64_t*>(from);
+  const auto offset = Set(d, is_signed ? 1 << 23 : 0);
+  auto seen = Zero(d);
+  const auto narrow = [&](Vec<decltype(d)> a, Vec<decltype(d)> b) HWY_ATTR {
+    seen = seen | ((a + offset) | (b + offset));
+    return ConvertTo(floats, ConcatEven(words, BitCast(words, b), BitCast(words, a)));
+  };
+  size_t i = 0;
+  for (; i + Lanes(floats) <= count; i += Lanes(floats)) {
+    StoreU(narrow(LoadU(d, in + i), LoadU(d, in + i + Lanes(d))), floats, to + i);
+  }
+  for (; i < count; i += Lanes(d)) {
+    const size_t size = std::min(Lanes(d), count - i);
+    store_first(narrow(load_first(d, in + i, size, Zero(d)), Zero(d)), floats, to + i, size);
+  }
+  return AllTrue(d, ShiftRight<24>(seen) == Zero(d));
+}
+
 // NOLINTEND(misc-definitions-in-headers)

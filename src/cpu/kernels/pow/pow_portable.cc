@@ -46,18 +46,18 @@ template <class T>
   return power(d, x, y);
 }
 
-template <class Stored, class Working = Stored>
+template <class Stored, class Working = Stored, class Exponent = Stored>
 void pow_floats(const DenseOutput& out, DenseInput base, DenseInput exponent) {
   constexpr size_t kLanes = Lanes<Working>::kCount;
   for (size_t first = 0; first < out.count; first += kLanes) {
     const size_t count = std::min(kLanes, out.count - first);
-    const auto load = [&](DenseInput input) {
+    const auto load = [&]<class T>(DenseInput input, T /*tag*/) {
       std::array<Working, kLanes> values = {};
-      for (size_t i = 0; i < count; ++i) values[i] = read<Working, Stored>(input, first + i);
+      for (size_t i = 0; i < count; ++i) values[i] = read<Working, T>(input, first + i);
       std::fill(values.begin() + count, values.end(), values[0]);
       return std::bit_cast<Lanes<Working>>(values);
     };
-    const Lanes<Working> result = raise(load(base), load(exponent));
+    const Lanes<Working> result = raise(load(base, Stored()), load(exponent, Exponent()));
     for (size_t i = 0; i < count; ++i) write(out, first + i, Stored(result[i]));
   }
 }
@@ -71,9 +71,17 @@ bool has_negative(const std::byte* from, int64_t bytes, int64_t element) {
 
 }  // namespace
 
-constexpr PowKernels kPortablePowKernels{
-    pow_integers<uint8_t>,  pow_integers<uint16_t>,     pow_integers<uint32_t>,
-    pow_integers<uint64_t>, pow_floats<float16, float>, pow_floats<bfloat16, float>,
-    pow_floats<float>,      pow_floats<double>,         has_negative};
+constexpr PowKernels kPortablePowKernels{pow_integers<uint8_t>,
+                                         pow_integers<uint16_t>,
+                                         pow_integers<uint32_t>,
+                                         pow_integers<uint64_t>,
+                                         pow_floats<float16, float>,
+                                         pow_floats<bfloat16, float>,
+                                         pow_floats<float>,
+                                         pow_floats<double>,
+                                         pow_floats<float16, float, float>,
+                                         pow_floats<bfloat16, float, float>,
+                                         has_negative,
+                                         nullptr};
 
 }  // namespace tenon::detail::cpu

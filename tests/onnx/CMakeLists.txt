@@ -1,0 +1,28 @@
+function(tenon_has_onnx result python)
+  execute_process(COMMAND ${python} -c "import onnx" RESULT_VARIABLE failed ERROR_QUIET)
+  if(failed)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+
+if(CMAKE_CROSSCOMPILING OR CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  tenon_skip_test(onnx "Python cannot load code from this build")
+  return()
+endif()
+
+# scripts/long-tests uses it too, with a Python of its own.
+add_library(onnx_bridge MODULE bridge.cc)
+tenon_test_options(onnx_bridge)
+
+find_program(TENON_ONNX_PYTHON python3 VALIDATOR tenon_has_onnx)
+if(NOT TENON_ONNX_PYTHON)
+  tenon_skip_test(onnx "no python3 has ONNX")
+  return()
+endif()
+
+set(TENON_ONNX_TEST_DATA /usr/share/libonnx-testdata/data/node CACHE PATH
+  "A folder of ONNX's node tests")
+set(run ${TENON_ONNX_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/node_tests.py $<TARGET_FILE:onnx_bridge>)
+add_test(NAME onnx.package COMMAND ${run})
+add_test(NAME onnx.test_data COMMAND ${run} ${TENON_ONNX_TEST_DATA})
+set_tests_properties(onnx.package onnx.test_data PROPERTIES SKIP_RETURN_CODE 77)

@@ -73,9 +73,11 @@ TEST(Allocation, TheCApiMakesNoneForUpTo64Inputs) {
   std::array<float, 65> numbers = {};
   const int64_t count = 64;
   const tenon_tensor out{numbers.data(), TENON_FLOAT32, 1, &count, nullptr, TENON_CPU, 0};
-  const std::vector<tenon_tensor> inputs(64, {&numbers[64], TENON_FLOAT32, 0, nullptr, nullptr, TENON_CPU, 0});
+  const std::vector<tenon_tensor> inputs(
+      64, {&numbers[64], TENON_FLOAT32, 0, nullptr, nullptr, TENON_CPU, 0});
   const HeapUse use = use_of([&] {
-    return Status(static_cast<Code>(tenon_pack_into(&out, inputs.data(), 64, 0, nullptr, nullptr)), "pack");
+    return Status(static_cast<Code>(tenon_pack_into(&out, inputs.data(), 64, 0, nullptr, nullptr)),
+                  "pack");
   });
   EXPECT_EQ(use.requests, 0);
 }

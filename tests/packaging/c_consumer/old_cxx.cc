@@ -7,4 +7,6 @@
 #define EXPECTED_VERSION "none"
 #endif
 
-int main() { return __cplusplus == 201103L && std::string(tenon_version()) == EXPECTED_VERSION ? 0 : 1; }
+int main() {
+  return __cplusplus == 201103L && std::string(tenon_version()) == EXPECTED_VERSION ? 0 : 1;
+}

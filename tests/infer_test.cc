@@ -77,7 +77,7 @@ TEST(Infer, PassesEveryRowOfTheTable) {
 void run_every_way(const std::string& op, std::vector<Sizes> shapes, int axis,
                    std::optional<Sizes>& common) {
   for (Sizes& shape : shapes) {
-    const auto unknown = std::find(shape.begin(), shape.end(), kUnknown);
+    const auto unknown = std::ranges::find(shape, kUnknown);
     if (unknown == shape.end()) continue;
     for (*unknown = 0; *unknown <= 3; ++*unknown) run_every_way(op, shapes, axis, common);
     return;

@@ -18,7 +18,7 @@ using namespace detail;
 /// The index of the first value that is a negative number, or else the number of values.
 size_t find_negative(const PartialValues& values) {
   size_t i = 0;
-  while (i < values.size() && !(values[i].is_number() && values[i].number() < 0)) ++i;
+  while (i < values.size() && (!values[i].is_number() || values[i].number() >= 0)) ++i;
   return i;
 }
 

@@ -1,5 +1,7 @@
 #include "ops/split_rule.h"
 
+#include <utility>
+
 #include "tenon/core/view.h"
 
 namespace tenon::detail {
@@ -18,7 +20,7 @@ Status split_sizes_rule(DType dtype, const Dims* sizes, size_t count) {
   if (sizes == nullptr) return {};
   if (sizes->rank != 1) return invalid("split: sizes has shape ", *sizes, ", but must be a vector");
   const int64_t given = (*sizes)[0];
-  return given < 0 || given == static_cast<int64_t>(count) ? Status() : wrong_count(given, count);
+  return given < 0 || std::cmp_equal(given, count) ? Status() : wrong_count(given, count);
 }
 
 Status SplitRule::cut_evenly() {

@@ -10,6 +10,7 @@
 
 using namespace tenon;
 
+// NOLINTBEGIN(misc-use-internal-linkage): the exported functions take these.
 struct Entry {
   enum Kind : int64_t { kNothing, kNumber, kSymbol } kind;
   int64_t number;
@@ -34,6 +35,7 @@ struct Node {
   Operand* results;
   size_t result_count;
 };
+// NOLINTEND(misc-use-internal-linkage)
 
 namespace {
 

@@ -89,6 +89,12 @@ list(FILTER not_kernels EXCLUDE REGEX "^cpu/kernels/")
 set_property(SOURCE ${not_kernels} APPEND PROPERTY
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:--param=max-completely-peel-times=4>)
 
+# These are mostly checks and calls, which gain little speed for much code.
+set_property(SOURCE ops/infer_padded.cc ops/nnapi.cc ops/op_records.cc APPEND
+  PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
+set_property(SOURCE cpu/pow/mixed.cc ops/op_table.cc ops/split_rule.cc APPEND
+  PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+
 # GCC's ThreadSanitizer warns of the fences in Eigen's pool. tenon's own hand-offs use a mutex.
 set_property(SOURCE runtime/thread_pool.cc APPEND PROPERTY
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)

@@ -34,13 +34,9 @@ Result<TensorType> infer_join(const JoinKind& kind, List<TensorType> inputs, int
       [&](TensorType& result) { join_values(result, inputs, rule.axis(), kind.stacked); });
 }
 
-/// Runs cut(rule), and writes the parts. `input` is a copy, since it may be among `results`.
-template <class Cut>
-Status infer_parts(const JoinKind& kind, std::span<TensorType> results, const TensorType input,
-                   int axis, Cut cut) {
-  TENON_TRY(check_type(kind.op, "input", input));
-  SplitRule rule(kind, dims_of(input), axis, results.size());
-  TENON_TRY(cut(rule));
+/// Writes the parts that `rule` has cut. `input` is a copy, since it may be among `results`.
+[[gnu::noinline]] Status write_parts(const JoinKind& kind, std::span<TensorType> results,
+                                     const TensorType input, const SplitRule& rule) {
   if (!rule.has_rank()) {
     for (TensorType& result : results) set_type(result, input.dtype, nullptr);
     return {};
@@ -61,6 +57,15 @@ Status infer_parts(const JoinKind& kind, std::span<TensorType> results, const Te
     start += rule.length(i);
   }
   return {};
+}
+
+template <class Cut>
+Status infer_parts(const JoinKind& kind, std::span<TensorType> results, const TensorType& input,
+                   int axis, Cut cut) {
+  TENON_TRY(check_type(kind.op, "input", input));
+  SplitRule rule(kind, dims_of(input), axis, results.size());
+  TENON_TRY(cut(rule));
+  return write_parts(kind, results, input, rule);
 }
 
 Status check_inputs(const char* op, List<TensorType> inputs) {

@@ -41,6 +41,9 @@ struct RunningNode {
   const Context& context;
 };
 
+/// Makes `type` the node's one result, or passes on its failure.
+Status give(const TypedNode& node, const Result<TensorType>& type);
+
 /// Says that NNAPI has no such call. `reason` follows the operator's name.
 template <class... Part>
 Status no_level(std::string_view op, Part... reason) {

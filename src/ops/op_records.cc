@@ -12,12 +12,7 @@ namespace tenon {
 namespace {
 
 using namespace detail;
-
-Status give(const TypedNode& node, const Result<TensorType>& type) {
-  TENON_TRY(type);
-  node.results[0] = *type;
-  return {};
-}
+using detail::give;
 
 Status give(const SizedNode& node, const char* op, DType dtype, const Shape& shape) {
   if (!is_storable(shape, dtype)) return not_storable(shape, dtype, op, ": the result's ");
@@ -201,16 +196,15 @@ Status infer_join(const TypedNode& node) {
   return give(node, kInfer(node.inputs, node.attributes.axis));
 }
 
-template <const JoinKind& kKind>
-Status prepare_join(const SizedNode& node) {
-  JoinRule rule(kKind, node.attributes.axis);
+Status prepare_join(const JoinKind& kind, const SizedNode& node) {
+  JoinRule rule(kind, node.attributes.axis);
   for (size_t i = 0; i < node.inputs.size(); ++i) {
     const Region& input = node.inputs[i];
-    TENON_TRY(check_shape(kKind.op, {kKind.parts, i}, input));
+    TENON_TRY(check_shape(kind.op, {kind.parts, i}, input));
     TENON_TRY(rule.add(input.dtype, &input.shape.raw()));
   }
   TENON_TRY(rule.finish());
-  return give(node, kKind.op, rule.dtype(), rule.dims().span());
+  return give(node, kind.op, rule.dtype(), rule.dims().span());
 }
 
 template <auto kJoinInto>
@@ -227,18 +221,19 @@ Status check_nnapi_concat(const TypedNode& node) {
   return no_level("Concat", " on axis ", node.attributes.axis, ": its limit is rank ", kMostRank);
 }
 
-constexpr OpRecord kPackRecord{.name = "Pack",
-                               .inputs = kAnyCount,
-                               .infer = infer_join<infer_pack>,
-                               .prepare = prepare_join<kPack>,
-                               .execute = execute_join<pack_into>,
-                               .nnapi = {.levels = {6, 6, 6, 6, 6}}};
+constexpr OpRecord kPackRecord{
+    .name = "Pack",
+    .inputs = kAnyCount,
+    .infer = infer_join<infer_pack>,
+    .prepare = [](const SizedNode& node) { return prepare_join(kPack, node); },
+    .execute = execute_join<pack_into>,
+    .nnapi = {.levels = {6, 6, 6, 6, 6}}};
 
 constexpr OpRecord kConcatRecord{
     .name = "Concat",
     .inputs = kAnyCount,
     .infer = infer_join<infer_concat>,
-    .prepare = prepare_join<kConcat>,
+    .prepare = [](const SizedNode& node) { return prepare_join(kConcat, node); },
     .execute = execute_join<concat_into>,
     .nnapi = {.levels = {1, 3, 0, 1, 4}, .takes_empty = true, .check = check_nnapi_concat}};
 

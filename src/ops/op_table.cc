@@ -50,6 +50,12 @@ Result<T> only_result(Step step) {
 
 }  // namespace
 
+Status detail::give(const TypedNode& node, const Result<TensorType>& type) {
+  TENON_TRY(type);
+  node.results[0] = *type;
+  return {};
+}
+
 Status Op::validate_all(std::span<TensorType> results, List<TensorType> inputs,
                         const Attributes& attributes) const {
   TENON_TRY(check_counts(*record_, results.size(), inputs.size()));

@@ -59,7 +59,7 @@ def time_inference(table: OpTable) -> None:
     print(f"| Node | tenon, ns | onnx {onnx.__version__}, ns |")
     for title, (op, inputs, outputs, attributes) in NODES.items():
         node = helper.make_node(op, [], [""] * outputs, **attributes)
-        ours = min(table.time_validation(node, inputs, 10_000)[1] for _ in range(100))
+        ours = min(table.time_validation(node, inputs, 2000)[1] for _ in range(1000))
         overhead = onnx_seconds("Unheard", inputs, outputs, attributes)
         theirs = onnx_seconds(op, inputs, outputs, attributes) - overhead
         print(f"| {title} | {ours * 1e9:.0f} | {theirs * 1e9:.0f} |")
@@ -73,7 +73,7 @@ def pow_speed(table: OpTable, base: str, exponent: str, count: int, one_exponent
     exponents = np.asarray(exponents).astype("float16").astype(exponent)
     node = helper.make_node("Pow", [], [""])
     inputs = [[bases, exponents.astype(base)], [bases, exponents]]
-    repeats = 2 + 2_000_000 // count
+    repeats = 5 + 2_000_000 // count
     rounds = [[table.time_run(node, each, repeats)[1] for each in inputs] for _ in range(7)]
     same, mixed = np.min(rounds, axis=0)
     return float(same / mixed)

@@ -120,8 +120,10 @@ TEST_P(Cuda, ReplaysACapturedJobOnNewInputs) {
 TEST_P(Cuda, RefusesToWaitDuringACaptureAndKeepsItValid) {
   std::vector<int32_t> host = counting(4);
   Tensor tensor = upload(host);
+  const Tensor root = full({}, 0.5, DType::kFloat32, context).value();
   const auto cannot_wait = Fails(Code::kUnsupported, "cannot be captured");
   const auto work = [&] {
+    EXPECT_THAT(pow_into(tensor, tensor, root, context), cannot_wait);
     EXPECT_THAT(crc32c(tensor, context).status(), cannot_wait);
     EXPECT_THAT(pow_into(tensor, tensor, tensor, context), cannot_wait);
     EXPECT_THAT(copy_into(tensor, view(host), context), cannot_wait);
@@ -170,6 +172,7 @@ TEST_F(OnHost, DoesNotWaitUnlessItMust) {
   Tensor crc = empty({}, DType::kUInt32, context).value();
   crc32c_into(crc, *pack({floats, *pow(floats, floats, context)}, 1, context), context).value();
   crc32c_into(crc, *pow(naturals, naturals, context), context).value();
+  crc32c_into(crc, *pow(floats, naturals, context), context).value();
   EXPECT_EQ(stream.waits, 0);
   crc32c(floats, context).value();
   EXPECT_EQ(stream.waits, 1);

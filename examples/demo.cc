@@ -75,6 +75,7 @@ void gamma(const Floats& in, Floats& out) { tenon::pow_into(view(out), view(in),
 
 void pad_and_pack(const std::vector<Image>& images, const std::vector<Floats>& in, Floats& out) {
   std::vector<tenon::View> inputs;
+  inputs.reserve(images.size());
   for (size_t i = 0; i < images.size(); ++i) {
     inputs.push_back(view(in[i], {kChannels, images[i].height, images[i].width}).value());
   }

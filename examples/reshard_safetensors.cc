@@ -95,13 +95,13 @@ struct Checkpoint {
   static tenon::View tensor_in(std::span<const char> data, const json& entry) {
     const auto [begin, end] = entry.at("data_offsets").get<std::pair<uint64_t, uint64_t>>();
     if (begin > end || end > data.size()) throw std::runtime_error("the file ends before it does");
-    const tenon::View tensor =
+    tenon::View tensor =
         tenon::view_bytes(data.subspan(begin, end - begin), dtype_named(entry.at("dtype")),
                           entry.at("shape").get<std::vector<int64_t>>())
             .value();
     if (tensor.size_bytes() != end - begin)
       throw std::runtime_error("it has more bytes than its shape");
-    return {tensor};
+    return tensor;
   }
 
   std::vector<char> bytes;

@@ -9,6 +9,7 @@ add_library(tenon
   cpu/crc/checksum.cc
   cpu/crc/crc32c.cc
   cpu/crc/gather.cc
+  cpu/elementwise.cc
   cpu/kernels/convert/convert.cc
   cpu/kernels/convert/convert_portable.cc
   cpu/kernels/crc/crc.cc
@@ -19,6 +20,7 @@ add_library(tenon
   cpu/kernels/move/move.cc
   cpu/kernels/move/ragged.cc
   cpu/kernels/move/shuffle_x86.cc
+  cpu/kernels/move/small_cells.cc
   cpu/kernels/pow/pow.cc
   cpu/kernels/pow/pow_portable.cc
   cpu/move/choose.cc
@@ -89,10 +91,16 @@ list(FILTER not_kernels EXCLUDE REGEX "^cpu/kernels/")
 set_property(SOURCE ${not_kernels} APPEND PROPERTY
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:--param=max-completely-peel-times=4>)
 
+# Wide loads of a shape that has just been written would each wait for its narrow stores.
+set_property(SOURCE c_api/arguments.cc APPEND PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
+
 # These are mostly checks and calls, which gain little speed for much code.
-set_property(SOURCE ops/infer_padded.cc ops/nnapi.cc ops/op_records.cc APPEND
+set_property(SOURCE c_api/basics.cc c_api/types.cc cpu/strings.cc ops/infer_padded.cc
+  ops/nnapi.cc ops/op_records.cc APPEND
   PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
-set_property(SOURCE cpu/pow/mixed.cc ops/op_table.cc ops/split_rule.cc APPEND
+set_property(SOURCE c_api/op_table.cc c_api/operators.cc cpu/crc/checksum.cc cpu/elementwise.cc
+  cpu/kernels/convert/convert_portable.cc cpu/move/shift.cc cpu/pow/mixed.cc plan/list_overlap.cc
+  ops/op_table.cc ops/split_rule.cc APPEND
   PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 # GCC's ThreadSanitizer warns of the fences in Eigen's pool. tenon's own hand-offs use a mutex.

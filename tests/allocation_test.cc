@@ -49,7 +49,7 @@ TEST(Allocation, ConversionsRaggedBatchesChecksummedCopiesAndShiftsMakeNone) {
   std::vector<MutableView> outs;
   std::vector<View> inputs;
   for (int i = 0; i < 500; ++i) {
-    outs.push_back(*bytes.select(0, i * 7 % 500 * 2));
+    outs.push_back(*bytes.select(0, int64_t{i} * 7 % 500 * 2));
     inputs.emplace_back(*bytes.select(0, i * 11 % 500 * 2 + 1));
   }
   for (size_t i = 0; i < offsets.size(); ++i) offsets[i] = static_cast<int32_t>(i * 700);

@@ -19,7 +19,7 @@ TEST(CApi, StructsHaveTheirLayoutForGood) {
                      offsetof(tenon_tensor, device), offsetof(tenon_tensor, device_index),
                      sizeof(tenon_tensor)}),
             (Offsets{8, 12, 16, 24, 32, 36, 40}));
-  EXPECT_EQ((Offsets{offsetof(tenon_scalar, bytes), sizeof(tenon_scalar)}), (Offsets{4, 20}));
+  EXPECT_EQ((Offsets{offsetof(tenon_scalar, dtype), sizeof(tenon_scalar)}), (Offsets{16, 20}));
   EXPECT_EQ((Offsets{offsetof(tenon_partial_int, kind), sizeof(tenon_partial_int)}),
             (Offsets{8, 16}));
   EXPECT_EQ((Offsets{offsetof(tenon_type, rank), offsetof(tenon_type, dims),
@@ -222,7 +222,7 @@ TEST(CApi, NamesWhatIsWrongWithAnArgument) {
   EXPECT_TRUE(
       fails(TENON_C(concat_into, &good, nullptr, 1, 0, nullptr), {"concat", "inputs is null"}));
   EXPECT_TRUE(
-      fails(TENON_C(fill, &good, tenon_scalar{20, {}}, nullptr), {"fill", "value", "dtype 20"}));
+      fails(TENON_C(fill, &good, (tenon_scalar{{}, 20}), nullptr), {"fill", "value", "dtype 20"}));
   EXPECT_TRUE(
       fails(TENON_C(ragged_mask_into, &good, &good, 2, nullptr), {"ragged_mask", "side is 2"}));
   EXPECT_TRUE(fails(TENON_C(convert_into, &good, &good, nullptr), {"convert"}, Code::kUnsupported));

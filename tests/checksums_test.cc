@@ -90,6 +90,12 @@ TEST_P(Streaming, CopiesWithChecksums) {
                                 memory().dense({70, 1100}, kFloat32)};
   std::vector<View> inputs{memory().dense(large, kUInt8),
                            memory().transposed({70, 1100}, kFloat32)};
+  // These are checksummed inside the staged transpose, which has edges on three sides.
+  for (const DType dtype : {kUInt8, kInt16, kInt32, kInt64}) {
+    const Shape shape(dtype == kUInt8 ? 1700 : 333, 704);
+    outs.push_back(memory().dense(shape, dtype));
+    inputs.emplace_back(*memory().transposed(shape, dtype).flip(1));
+  }
   for (int64_t bytes = 500; bytes < 800; ++bytes) {
     outs.push_back(memory().dense(bytes, kUInt8));
     inputs.emplace_back(memory().dense(bytes, kUInt8));

@@ -88,7 +88,7 @@ TEST(Result, TryReturnsTheFirstFailure) {
 }
 
 TEST(DType, MatchesTheCppTypes) {
-  const auto expect = []<class T>(T, DType dtype, std::string_view name) {
+  const auto expect = []<class T>(const T&, DType dtype, std::string_view name) {
     EXPECT_EQ(std::tuple(dtype_of<const T>, sizeof(T), name),
               std::tuple(dtype, size_of(dtype), name_of(dtype)));
   };

@@ -81,6 +81,7 @@ void add_joins(Corners& corners) {
                           concat_case(dtype, {dense({16384, 3}), dense({16384, 1})}, 1));
   }
   std::vector<Operand> features;
+  features.reserve(400);
   for (int64_t i = 0; i < 400; ++i) features.push_back(dense({2048, 1 + i * 37 % 60}));
   corners.add_both_ways("400_features", concat_case(DType::kFloat16, features, 1));
   corners.add_both_ways("strided_planes", pack_case(kF32, strided({65536}, {2}).times(3), 1));

@@ -70,6 +70,12 @@ void add_tokens(Rows& rows) {
   rows.push_back({"ragged/pad_64x48_i64", pad_ragged_case(kInt64, lengths, kInt64), {{2}}});
   rows.push_back({"ragged/unpad_64x48_i32", undo(pad_ragged_case(kInt32, lengths))});
   rows.push_back({"ragged/unpad_64x48_i64", undo(pad_ragged_case(kInt64, lengths))});
+  // A CPU learns every branch of one small batch that is repeated. Real ones differ, as these rows
+  // do.
+  const Dims varied = lengths_up_to(48, 8192);
+  rows.push_back({"ragged/pad_8192x48_i64", pad_ragged_case(kInt64, varied, kInt64)});
+  rows.push_back({"ragged/pad_8192x48_i32", pad_ragged_case(kInt32, varied, kUInt8)});
+  rows.push_back({"ragged/unpad_8192x48_i32", undo(pad_ragged_case(kInt32, varied))});
   rows.push_back(
       {"ragged/pad_256x2048_i32", pad_ragged_case(kInt32, lengths_up_to(2048, 256), kUInt8)});
   rows.push_back({"shift/kv_cache", shift_case(kFloat16, {32, 1024, 128}, 1)});

@@ -172,6 +172,7 @@ void add_transposes(Rows& rows) {
 
 Case ragged_columns(int64_t count) {
   std::vector<Operand> parts;
+  parts.reserve(static_cast<size_t>(count));
   for (int64_t i = 0; i < count; ++i) parts.push_back(dense({16, 1 + i % 7}));
   return concat_case(kF32, parts, 1);
 }

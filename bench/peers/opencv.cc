@@ -23,6 +23,7 @@ std::optional<Call> bind(const Workload& workload) {
   cv::setNumThreads(call.threads);
   const std::vector<int> sizes(shape.begin(), shape.end());
   std::vector<cv::Mat> images;
+  images.reserve(static_cast<size_t>(shape[0]));
   for (int64_t i = 0; i < shape[0]; ++i)
     images.emplace_back(sizes[2], sizes[3], CV_8UC3, input.data + i * input.strides[0]);
   // It subtracts a mean and then scales. Every channel of the benchmark has the same scale.

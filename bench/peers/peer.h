@@ -21,7 +21,7 @@ struct Call {
 
 /// The loop is inside the Call, so that an indirect jump is not timed with each repeat.
 template <class Function>
-Call call_of(Function function) {
+Call call_of(const Function& function) {
   const auto repeat = [function](int64_t times) {
     for (; times > 0; --times) {
       static_cast<void>(function());
@@ -33,7 +33,7 @@ Call call_of(Function function) {
 
 /// `make` returns a new result, and `store` copies one to the workload's output.
 template <class Make, class Store>
-Call allocating_call_of(Make make, Store store) {
+Call allocating_call_of(const Make& make, const Store& store) {
   return {call_of(make).repeat, [make, store] { store(make()); }};
 }
 

@@ -164,6 +164,7 @@ class Binder {
     const MutableView out = outs_[0];
     if (call_.op == Operator::kPackPadded) {
       std::vector<std::span<const int64_t>> rows;
+      rows.reserve(inputs_.size());
       for (const View& input : inputs_) rows.push_back(input.span<int64_t>().value());
       return call_of([=] {
         views->clear();

@@ -88,20 +88,20 @@ typedef struct tenon_tensor {
 
 /// One element of any dtype, in the first of `bytes`.
 typedef struct tenon_scalar {
-  tenon_dtype dtype;
   unsigned char bytes[16];
+  tenon_dtype dtype;
 } tenon_scalar;
 
 /// A whole number, as a scalar.
 static inline tenon_scalar tenon_integer(int64_t value) {
-  tenon_scalar scalar = {TENON_INT64, {0}};
+  tenon_scalar scalar = {{0}, TENON_INT64};
   memcpy(scalar.bytes, &value, sizeof value);
   return scalar;
 }
 
 /// A real number, as a scalar.
 static inline tenon_scalar tenon_real(double value) {
-  tenon_scalar scalar = {TENON_FLOAT64, {0}};
+  tenon_scalar scalar = {{0}, TENON_FLOAT64};
   memcpy(scalar.bytes, &value, sizeof value);
   return scalar;
 }

@@ -20,14 +20,29 @@ Status bad_tensor(const char* op, Argument argument, const tenon_tensor* tensor)
                  ", but needs TENON_CPU, TENON_CUDA or TENON_MANAGED");
 }
 
-[[gnu::flatten]] MutableView from_c(const tenon_tensor& tensor) {
+/// With a rank that is known here, the loops over axes unroll and halve the time.
+template <class V, size_t kRank = 1>
+[[gnu::always_inline]] inline V make_view(const tenon_tensor& tensor) {
   const auto dtype = static_cast<DType>(tensor.dtype);
-  const Shape shape(std::span(tensor.shape, static_cast<size_t>(tensor.rank)));
   const Device device{static_cast<Device::Kind>(tensor.device), tensor.device_index};
-  if (tensor.strides == nullptr) return {tensor.data, dtype, shape, device};
-  Strides strides = {};
-  for (int axis = 0; axis < tensor.rank; ++axis) strides[axis] = tensor.strides[axis];
-  return MutableView(std::in_place, tensor.data, dtype, shape, device, strides);
+  if constexpr (kRank <= 3) {
+    if (tensor.rank != kRank || tensor.strides != nullptr) return make_view<V, kRank + 1>(tensor);
+    return [&]<size_t... kAxis>(std::index_sequence<kAxis...>) {
+      return V(tensor.data, dtype, Shape(tensor.shape[kAxis]...), device);
+    }
+    (std::make_index_sequence<kRank>());
+  } else {
+    const Shape shape(std::span(tensor.shape, static_cast<size_t>(tensor.rank)));
+    if (tensor.strides == nullptr) return {tensor.data, dtype, shape, device};
+    Strides strides = {};
+    for (int axis = 0; axis < tensor.rank; ++axis) strides[axis] = tensor.strides[axis];
+    return V(std::in_place, tensor.data, dtype, shape, device, strides);
+  }
+}
+
+[[gnu::flatten]] View view_from_c(const tenon_tensor& tensor) { return make_view<View>(tensor); }
+[[gnu::flatten]] MutableView from_c(const tenon_tensor& tensor) {
+  return make_view<MutableView>(tensor);
 }
 
 }  // namespace tenon::detail::c_api

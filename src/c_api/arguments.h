@@ -30,12 +30,23 @@ inline Status check_item(const char* op, Argument argument, const tenon_tensor* 
 
 Status check_item(const char* op, Argument argument, const tenon_type* type);
 
-MutableView from_c(const tenon_tensor& tensor);
 TensorType from_c(const tenon_type& type);
 void to_c(const TensorType& type, tenon_type& out);
 void to_c(const TensorSpec& spec, tenon_spec& out);
 
-struct TensorArgument {
+// Two, so that no view is made only to be copied to the other kind.
+View view_from_c(const tenon_tensor& tensor);
+MutableView from_c(const tenon_tensor& tensor);
+
+struct InputArgument {
+  Status check(const char* op) const { return check_item(op, name, tensor); }
+  View get() const { return view_from_c(*tensor); }
+
+  const char* name;
+  const tenon_tensor* tensor;
+};
+
+struct OutputArgument {
   Status check(const char* op) const { return check_item(op, name, tensor); }
   MutableView get() const { return from_c(*tensor); }
 
@@ -47,7 +58,12 @@ struct ScalarArgument {
   Status check(const char* op) const {
     return is_dtype(scalar.dtype) ? Status() : no_such_dtype(op, name, scalar.dtype);
   }
-  Scalar get() const { return Scalar::load(static_cast<DType>(scalar.dtype), scalar.bytes); }
+  Scalar get() const {
+    // With a size that is known here, the usual two need no call of memcpy.
+    if (scalar.dtype == TENON_FLOAT64) return Scalar::load(DType::kFloat64, scalar.bytes);
+    if (scalar.dtype == TENON_INT64) return Scalar::load(DType::kInt64, scalar.bytes);
+    return Scalar::load(static_cast<DType>(scalar.dtype), scalar.bytes);
+  }
 
   const char* name;
   const tenon_scalar& scalar;

@@ -10,95 +10,95 @@ using namespace tenon::detail::c_api;
 
 tenon_code tenon_fill(const tenon_tensor* out, tenon_scalar value, const tenon_context* context,
                       tenon_error* error) {
-  return call("fill", TENON_OVERLOADS(fill), context, error, TensorArgument{"out", out},
+  return call("fill", TENON_OVERLOADS(fill), context, error, OutputArgument{"out", out},
               ScalarArgument{"value", value});
 }
 
 tenon_code tenon_full_into(const tenon_tensor* out, const tenon_tensor* dims,
                            const tenon_tensor* value, const tenon_context* context,
                            tenon_error* error) {
-  return call("full", TENON_OVERLOADS(full_into), context, error, TensorArgument{"out", out},
-              TensorArgument{"dims", dims}, TensorArgument{"value", value});
+  return call("full", TENON_OVERLOADS(full_into), context, error, OutputArgument{"out", out},
+              InputArgument{"dims", dims}, InputArgument{"value", value});
 }
 
 tenon_code tenon_pow_into(const tenon_tensor* out, const tenon_tensor* base,
                           const tenon_tensor* exponent, const tenon_context* context,
                           tenon_error* error) {
-  return call("pow", TENON_OVERLOADS(pow_into), context, error, TensorArgument{"out", out},
-              TensorArgument{"base", base}, TensorArgument{"exponent", exponent});
+  return call("pow", TENON_OVERLOADS(pow_into), context, error, OutputArgument{"out", out},
+              InputArgument{"base", base}, InputArgument{"exponent", exponent});
 }
 
 tenon_code tenon_pow_scalar_exponent_into(const tenon_tensor* out, const tenon_tensor* base,
                                           tenon_scalar exponent, const tenon_context* context,
                                           tenon_error* error) {
-  return call("pow", TENON_OVERLOADS(pow_into), context, error, TensorArgument{"out", out},
-              TensorArgument{"base", base}, ScalarArgument{"exponent", exponent});
+  return call("pow", TENON_OVERLOADS(pow_into), context, error, OutputArgument{"out", out},
+              InputArgument{"base", base}, ScalarArgument{"exponent", exponent});
 }
 
 tenon_code tenon_pow_scalar_base_into(const tenon_tensor* out, tenon_scalar base,
                                       const tenon_tensor* exponent, const tenon_context* context,
                                       tenon_error* error) {
-  return call("pow", TENON_OVERLOADS(pow_into), context, error, TensorArgument{"out", out},
-              ScalarArgument{"base", base}, TensorArgument{"exponent", exponent});
+  return call("pow", TENON_OVERLOADS(pow_into), context, error, OutputArgument{"out", out},
+              ScalarArgument{"base", base}, InputArgument{"exponent", exponent});
 }
 
 tenon_code tenon_copy_into(const tenon_tensor* out, const tenon_tensor* input,
                            const tenon_context* context, tenon_error* error) {
-  return call("copy", TENON_OVERLOADS(copy_into), context, error, TensorArgument{"out", out},
-              TensorArgument{"input", input});
+  return call("copy", TENON_OVERLOADS(copy_into), context, error, OutputArgument{"out", out},
+              InputArgument{"input", input});
 }
 
 tenon_code tenon_copy_async_into(const tenon_tensor* out, const tenon_tensor* input,
                                  const tenon_context* context, tenon_error* error) {
   return call("copy_async", TENON_OVERLOADS(copy_async_into), context, error,
-              TensorArgument{"out", out}, TensorArgument{"input", input});
+              OutputArgument{"out", out}, InputArgument{"input", input});
 }
 
 tenon_code tenon_convert_into(const tenon_tensor* out, const tenon_tensor* input,
                               const tenon_context* context, tenon_error* error) {
-  return call("convert", TENON_OVERLOADS(convert_into), context, error, TensorArgument{"out", out},
-              TensorArgument{"input", input});
+  return call("convert", TENON_OVERLOADS(convert_into), context, error, OutputArgument{"out", out},
+              InputArgument{"input", input});
 }
 
 tenon_code tenon_convert_scaled_into(const tenon_tensor* out, const tenon_tensor* input,
                                      const tenon_tensor* scale, const tenon_tensor* shift,
                                      const tenon_context* context, tenon_error* error) {
-  return call("convert", TENON_OVERLOADS(convert_into), context, error, TensorArgument{"out", out},
-              TensorArgument{"input", input}, TensorArgument{"scale", scale},
-              TensorArgument{"shift", shift});
+  return call("convert", TENON_OVERLOADS(convert_into), context, error, OutputArgument{"out", out},
+              InputArgument{"input", input}, InputArgument{"scale", scale},
+              InputArgument{"shift", shift});
 }
 
 tenon_code tenon_convert_scalar_scaled_into(const tenon_tensor* out, const tenon_tensor* input,
                                             tenon_scalar scale, tenon_scalar shift,
                                             const tenon_context* context, tenon_error* error) {
-  return call("convert", TENON_OVERLOADS(convert_into), context, error, TensorArgument{"out", out},
-              TensorArgument{"input", input}, ScalarArgument{"scale", scale},
+  return call("convert", TENON_OVERLOADS(convert_into), context, error, OutputArgument{"out", out},
+              InputArgument{"input", input}, ScalarArgument{"scale", scale},
               ScalarArgument{"shift", shift});
 }
 
 tenon_code tenon_pack_into(const tenon_tensor* out, const tenon_tensor* inputs, size_t count,
                            int32_t axis, const tenon_context* context, tenon_error* error) {
-  return call("pack", TENON_OVERLOADS(pack_into), context, error, TensorArgument{"out", out},
+  return call("pack", TENON_OVERLOADS(pack_into), context, error, OutputArgument{"out", out},
               TensorsArgument("inputs", inputs, count), AxisArgument{axis});
 }
 
 tenon_code tenon_concat_into(const tenon_tensor* out, const tenon_tensor* inputs, size_t count,
                              int32_t axis, const tenon_context* context, tenon_error* error) {
-  return call("concat", TENON_OVERLOADS(concat_into), context, error, TensorArgument{"out", out},
+  return call("concat", TENON_OVERLOADS(concat_into), context, error, OutputArgument{"out", out},
               TensorsArgument("inputs", inputs, count), AxisArgument{axis});
 }
 
 tenon_code tenon_unpack_into(const tenon_tensor* outs, size_t count, const tenon_tensor* input,
                              int32_t axis, const tenon_context* context, tenon_error* error) {
   return call("unpack", TENON_OVERLOADS(unpack_into), context, error,
-              TensorsArgument("outs", outs, count), TensorArgument{"input", input},
+              TensorsArgument("outs", outs, count), InputArgument{"input", input},
               AxisArgument{axis});
 }
 
 tenon_code tenon_split_into(const tenon_tensor* outs, size_t count, const tenon_tensor* input,
                             int32_t axis, const tenon_context* context, tenon_error* error) {
   return call("split", TENON_OVERLOADS(split_into), context, error,
-              TensorsArgument("outs", outs, count), TensorArgument{"input", input},
+              TensorsArgument("outs", outs, count), InputArgument{"input", input},
               AxisArgument{axis});
 }
 
@@ -106,7 +106,7 @@ tenon_code tenon_pack_padded_into(const tenon_tensor* out, const tenon_tensor* i
                                   tenon_scalar padding, tenon_side side,
                                   const tenon_context* context, tenon_error* error) {
   return call("pack_padded", TENON_OVERLOADS(pack_padded_into), context, error,
-              TensorArgument{"out", out}, TensorsArgument("inputs", inputs, count),
+              OutputArgument{"out", out}, TensorsArgument("inputs", inputs, count),
               ScalarArgument{"padding", padding}, SideArgument{side});
 }
 
@@ -114,8 +114,8 @@ tenon_code tenon_pad_ragged_into(const tenon_tensor* out, const tenon_tensor* va
                                  const tenon_tensor* offsets, tenon_scalar padding, tenon_side side,
                                  const tenon_context* context, tenon_error* error) {
   return call("pad_ragged", TENON_OVERLOADS(pad_ragged_into), context, error,
-              TensorArgument{"out", out}, TensorArgument{"values", values},
-              TensorArgument{"offsets", offsets}, ScalarArgument{"padding", padding},
+              OutputArgument{"out", out}, InputArgument{"values", values},
+              InputArgument{"offsets", offsets}, ScalarArgument{"padding", padding},
               SideArgument{side});
 }
 
@@ -123,27 +123,27 @@ tenon_code tenon_unpad_ragged_into(const tenon_tensor* values, const tenon_tenso
                                    const tenon_tensor* offsets, tenon_side side,
                                    const tenon_context* context, tenon_error* error) {
   return call("unpad_ragged", TENON_OVERLOADS(unpad_ragged_into), context, error,
-              TensorArgument{"values", values}, TensorArgument{"padded", padded},
-              TensorArgument{"offsets", offsets}, SideArgument{side});
+              OutputArgument{"values", values}, InputArgument{"padded", padded},
+              InputArgument{"offsets", offsets}, SideArgument{side});
 }
 
 tenon_code tenon_ragged_mask_into(const tenon_tensor* mask, const tenon_tensor* offsets,
                                   tenon_side side, const tenon_context* context,
                                   tenon_error* error) {
   return call("ragged_mask", TENON_OVERLOADS(ragged_mask_into), context, error,
-              TensorArgument{"mask", mask}, TensorArgument{"offsets", offsets}, SideArgument{side});
+              OutputArgument{"mask", mask}, InputArgument{"offsets", offsets}, SideArgument{side});
 }
 
 tenon_code tenon_crc32c_into(const tenon_tensor* out, const tenon_tensor* input,
                              const tenon_context* context, tenon_error* error) {
-  return call("crc32c", TENON_OVERLOADS(crc32c_into), context, error, TensorArgument{"out", out},
-              TensorArgument{"input", input});
+  return call("crc32c", TENON_OVERLOADS(crc32c_into), context, error, OutputArgument{"out", out},
+              InputArgument{"input", input});
 }
 
 tenon_code tenon_crc32c_each_into(const tenon_tensor* out, const tenon_tensor* inputs, size_t count,
                                   const tenon_context* context, tenon_error* error) {
   return call("crc32c_each", TENON_OVERLOADS(crc32c_each_into), context, error,
-              TensorArgument{"out", out}, TensorsArgument("inputs", inputs, count));
+              OutputArgument{"out", out}, TensorsArgument("inputs", inputs, count));
 }
 
 tenon_code tenon_copy_with_crc32c(const tenon_tensor* outs, const tenon_tensor* inputs,
@@ -151,5 +151,5 @@ tenon_code tenon_copy_with_crc32c(const tenon_tensor* outs, const tenon_tensor* 
                                   const tenon_context* context, tenon_error* error) {
   return call("copy_with_crc32c", TENON_OVERLOADS(copy_with_crc32c), context, error,
               TensorsArgument("outs", outs, count), TensorsArgument("inputs", inputs, count),
-              TensorArgument{"crcs", crcs});
+              OutputArgument{"crcs", crcs});
 }

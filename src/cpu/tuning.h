@@ -125,7 +125,8 @@ inline constexpr size_t kMostBatches = 32;
 inline constexpr int64_t kPartsPerPass = 128;
 /// Bytes. Shorter places are filled whole and then copied over. [scale/pack_padded_100000_inputs]
 inline constexpr int64_t kShortPlace = 512;
-/// Bytes up to which the rows of a ragged batch are written without branches. [ragged/pad_64x48]
+/// Bytes up to which the rows of a ragged batch are written without branches.
+/// [ragged/pad_64x48_i32]
 inline constexpr int64_t kShortRaggedRow = 1024;
 /// Bytes from which a run is shifted by memmove, and of the tile for shorter ones.
 /// [corner/shift/rows_of_3_f32]
@@ -162,8 +163,12 @@ inline constexpr int64_t kPortableConversionCost = 64;
 /// Bytes gathered at a time, and the most rows of a transpose among them. [corner/crc/transposed]
 inline constexpr int64_t kCrcTile = 32 << 10;
 inline constexpr int64_t kCrcTileRows = 64;
+/// Rows of a transpose whose CRCs are kept at once. [copy_crc/transposed_bf16]
+inline constexpr int64_t kCrcBlockRows = 1024;
 /// Bytes from which a run is read where it is. [corner/crc/rows_of_1000B]
 inline constexpr int64_t kLongCrcRun = 1024;
+/// Bytes at the start of the next such run that are prefetched. [copy_crc/column_shard]
+inline constexpr int64_t kPrefetchedRun = 512;
 /// Bytes that are copied, and then checksummed while they are in L1. [copy_crc/1MiB]
 inline constexpr int64_t kCopiedCrcBlock = 8 << 10;
 /// Work for each tensor of a list, besides its bytes. [crc_each/300_tensors]

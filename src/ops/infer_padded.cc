@@ -19,7 +19,7 @@ struct Rows {
   int64_t end;  // The last offset.
 };
 
-/// The limits are those of check_offsets, but either may be unknown.
+/// The limits are those of longest_row, but either may be unknown.
 Result<Rows> infer_rows(const char* op, const TensorType& offsets, int64_t limit, int64_t width) {
   TENON_TRY(check_type(op, "offsets", offsets));
   const PartialValues& values = offsets.values;
@@ -36,8 +36,8 @@ Result<Rows> infer_rows(const char* op, const TensorType& offsets, int64_t limit
     all_numbers &= values[i].is_number();
   }
   const View numbers = view(least.data(), std::max<size_t>(values.size(), 1));
-  const Result<int64_t> longest = check_offsets(op, numbers.raw(), limit < 0 ? INT64_MAX : limit,
-                                                width < 0 || !all_numbers ? INT64_MAX : width);
+  const Result<int64_t> longest = longest_row(op, numbers.raw(), limit < 0 ? INT64_MAX : limit,
+                                              width < 0 || !all_numbers ? INT64_MAX : width);
   TENON_TRY(longest);
   return Rows{*count, all_numbers || *count == 0 ? *longest : kUnknown,
               values.empty() ? kUnknown : values[values.size() - 1].as_size()};

@@ -367,10 +367,10 @@ constexpr OpRecord kPackPaddedRecord{.name = "PackPadded",
                                                                node.attributes.side, node.context);
                                      }};
 
-/// Gives the length of the longest row. The limits are those of check_offsets.
+/// Gives the length of the longest row. The limits are those of longest_row.
 Result<int64_t> read_offsets(const char* op, const Region& offsets, int64_t limit, int64_t width) {
   TENON_TRY(check_view(op, "offsets", offsets, Device()));
-  return check_offsets(op, offsets, limit, width);
+  return longest_row(op, offsets, limit, width);
 }
 
 /// Inference checks the types, and gives all but the one size that depends on the offsets.

@@ -29,7 +29,7 @@ Status check_padded(const char* op, const char* name, const Region& padded, cons
     return invalid(op, ": ", name, " has shape ", padded.shape, ", but ", rows + 1,
                    " offsets into values of shape ", values.shape, " need ", shape);
   }
-  return check_offsets(op, offsets, values.size(0), width).status();
+  return check_offsets(op, offsets, values.size(0), width);
 }
 
 }  // namespace
@@ -42,7 +42,7 @@ Result<Tensor> pad_ragged(const View& values, const View& offsets, const Scalar&
   TENON_TRY(check_view(kOp, "values", values.raw(), context.device));
   Dims shape;
   TENON_TRY(padded_shape_rule(kOp, values.shape().raw(), *rows, kUnknown, shape));
-  const Result<int64_t> longest = check_offsets(kOp, offsets.raw(), values.shape()[0], INT64_MAX);
+  const Result<int64_t> longest = longest_row(kOp, offsets.raw(), values.shape()[0], INT64_MAX);
   TENON_TRY(longest);
   shape[1] = *longest;
   Pattern pattern;

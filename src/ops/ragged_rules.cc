@@ -66,23 +66,30 @@ Status unpadded_shape_rule(const char* op, const Dims& padded, int64_t rows, int
   return {};
 }
 
-Result<int64_t> check_offsets(const char* op, const Region& offsets, int64_t limit, int64_t width) {
-  // Unsigned, so that a decrease looks like a row that is too long. Only a failure looks for where.
+Status check_offsets(const char* op, const Region& offsets, int64_t limit, int64_t width) {
+  // Whatever is wrong makes some number negative. Only a failure looks for where.
   const Integers entries(offsets);
-  auto last = static_cast<uint64_t>(entries[0]);
-  uint64_t bits = last;
-  uint64_t longest = 0;
-  for (int64_t i = 1, count = offsets.size(0); i < count; ++i) {
-    const auto next = static_cast<uint64_t>(entries[i]);
-    longest = std::max(longest, next - last);
-    bits |= next;
-    last = next;
-  }
-  if (bits > INT64_MAX || last > static_cast<uint64_t>(limit) ||
-      longest > static_cast<uint64_t>(width)) {
-    return first_bad_offset(op, entries, limit, width);
-  }
-  return static_cast<int64_t>(longest);
+  const int64_t rows = offsets.size(0) - 1;
+  const uint64_t signs = entries.with_reader([rows, width](auto entry) {
+    const auto at = [&](int64_t i) { return static_cast<uint64_t>(entry(i)); };
+    uint64_t bits = at(0);
+    for (int64_t i = 0; i < rows; ++i) {
+      const uint64_t length = at(i + 1) - at(i);
+      bits |= at(i + 1) | length | (static_cast<uint64_t>(width) - length);
+    }
+    return bits;
+  });
+  return signs <= INT64_MAX && entries[rows] <= limit ? Status()
+                                                      : first_bad_offset(op, entries, limit, width);
+}
+
+Result<int64_t> longest_row(const char* op, const Region& offsets, int64_t limit, int64_t width) {
+  TENON_TRY(check_offsets(op, offsets, limit, width));
+  const Integers entries(offsets);
+  int64_t longest = 0;
+  for (int64_t i = 1; i < offsets.size(0); ++i)
+    longest = std::max(longest, entries[i] - entries[i - 1]);
+  return longest;
 }
 
 }  // namespace tenon::detail

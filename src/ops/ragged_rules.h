@@ -19,7 +19,10 @@ Status unpadded_shape_rule(const char* op, const Dims& padded, int64_t rows, int
                            Dims& values);
 
 /// Reads `offsets`, whose type is right, and refuses any that decrease or pass `limit`, and any row
-/// longer than `width`. Gives the length of the longest.
-Result<int64_t> check_offsets(const char* op, const Region& offsets, int64_t limit, int64_t width);
+/// longer than `width`.
+Status check_offsets(const char* op, const Region& offsets, int64_t limit, int64_t width);
+
+/// The same, and gives the length of the longest row.
+Result<int64_t> longest_row(const char* op, const Region& offsets, int64_t limit, int64_t width);
 
 }  // namespace tenon::detail

@@ -19,6 +19,7 @@ constexpr int64_t k2To32 = int64_t{1} << 32;
 std::vector<View> cut_up(const View& pool, int64_t count,
                          const std::function<Shape(int64_t)>& shape) {
   std::vector<View> parts;
+  parts.reserve(static_cast<size_t>(count));
   for (int64_t i = 0; i < count; ++i) {
     parts.push_back(pool.slice(0, i, i + shape(i).numel()).reshape(shape(i)).value());
   }

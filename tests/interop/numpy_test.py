@@ -67,14 +67,14 @@ def copy(array: NDArray[Any]) -> NDArray[Any]:
 class Integer(ctypes.Structure):
     """A tenon_scalar that holds an int32."""
 
-    _fields_ = [("dtype", ctypes.c_int32), ("bytes", ctypes.c_int32 * 4)]
+    _fields_ = [("bytes", ctypes.c_int32 * 4), ("dtype", ctypes.c_int32)]
 
 
 def fill(array: NDArray[Any], value: int) -> bool:
     capsule = capsule_of(array)
     out = ctypes.create_string_buffer(TENSOR_BYTES)
     assert TENON.tenon_from_dlpack(out, dl_tensor_in(capsule), None) == 0
-    return bool(TENON.tenon_fill(out, Integer(INT32, (value,)), None, None) == 0)
+    return bool(TENON.tenon_fill(out, Integer((value,), INT32), None, None) == 0)
 
 
 class EitherForm(unittest.TestCase):

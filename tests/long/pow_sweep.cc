@@ -168,6 +168,6 @@ int run(uint32_t step) {
 }  // namespace tenon::test
 
 int main(int count, char** arguments) {
-  const int step = count > 1 ? std::atoi(arguments[1]) : 1;
+  const int step = count > 1 ? std::stoi(arguments[1]) : 1;
   return tenon::test::run(static_cast<uint32_t>(std::max(step, 1)));
 }

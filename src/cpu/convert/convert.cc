@@ -3,6 +3,7 @@
 
 #include "cpu/cpu.h"
 #include "cpu/elementwise.h"
+#include "platform/float_modes.h"
 
 namespace tenon::detail::cpu {
 namespace {
@@ -24,7 +25,7 @@ DenseInput factor_of(const ConvertPlan& plan, ConvertPlan::Operand operand, RowI
   const int64_t cost = kernel == convert_portably ? kPortableConversionCost
                                                   : std::max(plan.element[0], plan.element[1]) *
                                                         (plan.flat_count == 0 ? kStridedCost : 1);
-  Elementwise(plan, {cost, kLongConversionRow, 1}, run_row).run(options);
+  for_each_row(plan, {cost, kLongConversionRow, 1}, options, run_row);
 }
 
 }  // namespace

@@ -41,6 +41,30 @@ class Copier {
     scatter_.copy(to, piece.data);
   }
 
+  /// A large transpose passes through buffers anyway, and is checksummed there. Each of `crcs` has
+  /// a `row`, and they are `step` apart.
+  bool try_directly(std::span<uint32_t> crcs, const std::byte* from, const PerOperand<2>& at,
+                    const Loop<2>& row, const PerOperand<2>& step) const {
+    const auto [length, stride] = row.axis(0);
+    if (row.rank != 1 || stride[1] != element_ || step[0] != element_ ||
+        step[1] < length * element_)
+      return false;
+    Layout layout(element_);
+    layout.loop.add({length, {stride[1], stride[0]}});
+    layout.loop.add({std::ssize(crcs), {step[1], step[0]}});
+    Route route;
+    choose(route, layout, stores_);
+    if (route.kind != Route::kStagedTranspose) return false;
+    const auto extend = [](void* all_crcs, int64_t index, const std::byte* data, int64_t bytes) {
+      uint32_t& crc = static_cast<uint32_t*>(all_crcs)[index];
+      crc = crc_extend(crc, data, static_cast<size_t>(bytes));
+    };
+    const RowObserver observer{extend, crcs.data()};
+    route.grid.observer = &observer;
+    run(route, to_ + at[1], from);
+    return true;
+  }
+
  private:
   uint32_t copy_and_extend(uint32_t crc, std::byte* to, const std::byte* from,
                            int64_t bytes) const {
@@ -68,10 +92,14 @@ void checksum_one(const ChecksumPlan& plan, size_t i, const Schedule& schedule) 
   if (input.dtype == DType::kString) {
     if (copies) copy_strings(CopyPlan(plan.outs[i], input));
     crc = crc32c_of_strings(ScanPlan(input));
+  } else if (schedule.tasks == 1 && input.dense && !copies) {
+    crc = crc_extend(0, input.data, static_cast<size_t>(input.above));
   } else if (copies) {
     const Region& out = plan.outs[i];
     Loop<2> loop;
-    for (int axis = input.rank() - 1; axis >= 0; --axis) {
+    const bool dense = input.dense && out.dense;
+    if (dense) loop.add({input.shape.numel(), {input.element_size(), input.element_size()}});
+    for (int axis = input.rank() - 1; !dense && axis >= 0; --axis) {
       loop.add({input.size(axis), {input.byte_stride(axis), out.byte_stride(axis)}});
     }
     const Copier copier(out.data, input.element_size(), schedule.stores);
@@ -127,7 +155,7 @@ void checksum_in_tasks(const ChecksumPlan& plan, int64_t work, const Schedule& s
 void checksum(const ChecksumPlan& plan, Executor* executor) {
   int64_t bytes = 0;
   int64_t work = 0;
-  for (size_t i = 0; i < plan.inputs.size(); ++i) {
+  for (size_t i = 0; (executor != nullptr || plan.copies()) && i < plan.inputs.size(); ++i) {
     bytes = std::min(bytes + std::min(plan.inputs[i].bytes(), kMostWork), kMostWork);
     work += work_of(plan, i);
     // Copying a string can throw, which a task must not.

@@ -5,16 +5,23 @@
 #include "cpu/crc/scan.h"
 
 namespace tenon::detail::cpu {
+namespace {
+
+/// The consumer of a scan that only reads.
+struct Reader {
+  void operator()(std::span<uint32_t> crcs, const Piece<1>& piece) const {
+    extend_by_rows(crcs, piece);
+  }
+  static bool try_directly(const auto&... /*rows*/) { return false; }
+};
+
+}  // namespace
 
 uint32_t crc32c_in_tasks(uint32_t crc, const ScanPlan& plan, const Schedule& schedule) {
   if (schedule.tasks == 1 && plan.dense()) {
     return crc_extend(crc, plan.from, static_cast<size_t>(plan.count * plan.element));
   }
-  const auto consume = [](std::span<uint32_t> crcs, const Piece<1>& piece) {
-    extend_by_rows(crcs, piece);
-  };
-  return Scan<1, std::remove_const_t<decltype(consume)>>(plan.from, plan.element, consume)
-      .run(crc, plan.loop, schedule);
+  return Scan<1, Reader>(plan.from, plan.element, {}).run(crc, plan.loop, schedule);
 }
 
 uint32_t crc32c(uint32_t crc, const ScanPlan& plan, Executor* executor) {

@@ -1,7 +1,8 @@
 // Visits any layout in row-major order for the CRC kernel, and combines the results of threads.
 //
 // Operand 0 of the loop is the tensor. A Consumer is given it in dense pieces:
-//   consume(crcs, piece)    extends each of `crcs` by its row of the Piece
+//   consume(crcs, piece)         extends each of `crcs` by its row of the Piece
+//   consume.try_directly(...)    may do so for the rows of a transpose without their being gathered
 // The other operands are the consumer's own, such as the destination of a copy.
 #pragma once
 
@@ -93,6 +94,15 @@ class Scan {
     return a;
   }
 
+  /// The hardware takes a while to notice each new run. The address may be past the last one.
+  static void prefetch_run(const std::byte* last, int64_t step) {
+    const uintptr_t next = reinterpret_cast<uintptr_t>(last) + static_cast<uintptr_t>(step);
+    for (int64_t i = 0; i < tuning::kPrefetchedRun; i += kCacheLine) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic out of bounds is undefined.
+      __builtin_prefetch(reinterpret_cast<const void*>(next + static_cast<uintptr_t>(i)));
+    }
+  }
+
   /// Long runs are read where they are. Anything else is gathered into a buffer first.
   uint32_t extend(uint32_t crc, const Offsets& start, const Loop<kOperands>& loop) const {
     const auto inner = loop.axis(0);
@@ -105,6 +115,7 @@ class Scan {
     row.add(inner);
     for_each_point(loop, 1, [&](const Offsets& outer) {
       const Offsets at = sum(start, outer);
+      if (loop.rank > 1) prefetch_run(from_ + at[0], loop.axes[1].stride[0]);
       consume({&crc, 1}, {from_ + at[0], at, row, run});
     });
     return crc;
@@ -140,19 +151,30 @@ class Scan {
     const int64_t depth = std::min(across.size, tuning::kCrcTileRows);
     const Tiles tiles(row, tuning::kCrcTile / element_ / depth);
     const uint32_t past_row = crc_advance(kCrcOne, static_cast<uint64_t>(row.count() * element_));
-    for_each_block({0, across.size}, depth, [&](Range rows) {
-      std::array<uint32_t, tuning::kCrcTileRows> all_crcs = {};
-      const std::span crcs(all_crcs.data(), static_cast<size_t>(rows.size()));
+    const auto gather = [&](std::span<uint32_t> crcs, const Offsets& first) {
+      const auto rows = static_cast<int64_t>(crcs.size());
       tiles.for_each({0, tiles.count()}, [&](const Offsets& corner, const Loop<kOperands>& part) {
-        const Offsets at = sum(sum(start, corner), across.stride, rows.begin);
+        const Offsets at = sum(first, corner);
         Loop<1> tile = loop_of(part, 0);
-        tile.add({rows.size(), {across.stride[0]}});
+        tile.add({rows, {across.stride[0]}});
         consume(crcs, {stage.read(from_ + at[0], element_, tile),
                        at,
                        part,
                        part.count() * element_,
-                       {rows.size(), across.stride}});
+                       {rows, across.stride}});
       });
+    };
+    for_each_block({0, across.size}, tuning::kCrcBlockRows, [&](Range block) {
+      std::array<uint32_t, tuning::kCrcBlockRows> all_crcs;
+      const std::span crcs(all_crcs.data(), static_cast<size_t>(block.size()));
+      std::ranges::fill(crcs, 0);
+      const Offsets first = sum(start, across.stride, block.begin);
+      if (!consume.try_directly(crcs, from_ + first[0], first, row, across.stride)) {
+        for_each_block({0, block.size()}, depth, [&](Range rows) {
+          gather(crcs.subspan(static_cast<size_t>(rows.begin), static_cast<size_t>(rows.size())),
+                 sum(first, across.stride, rows.begin));
+        });
+      }
       for (const uint32_t own : crcs) crc = crc_multiply(past_row, crc) ^ own;
     });
     return crc;

@@ -122,6 +122,7 @@ void choose(Route& route, const Layout& layout, Stores stores, int64_t uses) {
   route.grid.cell = layout.run;
   route.grid.stores = stores;
   route.grid.tail = 0;
+  route.grid.observer = nullptr;
   route.shift = {};
   route.block = INT64_MAX;
   route.rest.rank = 0;

@@ -34,9 +34,10 @@ RaggedRows flat_rows_of(const RaggedPlan& plan) {
 }
 
 RaggedKernel kernel_for(const RaggedPlan& plan, const RaggedRows& batch) {
-  if (batch.row_bytes < 16 || batch.row_bytes > tuning::kShortRaggedRow) return nullptr;
+  if (batch.row_bytes > tuning::kShortRaggedRow) return nullptr;
   const RaggedKernels& kernels = *for_isa(kRaggedKernels);
   if (plan.kind == RaggedPlan::kUnpad) return plan.padded.dense ? kernels.unpad : nullptr;
+  if (batch.row_bytes < 16) return nullptr;
   return plan.kind == RaggedPlan::kPad ? kernels.pad : kernels.mask;
 }
 
@@ -60,7 +61,12 @@ void ragged(const RaggedPlan& plan, Options options) {
   const bool is_flat = has_flat_rows(plan);
   const Output output{plan.padded.bytes(), plan.kind != RaggedPlan::kMask,
                       is_flat ? 1 : tuning::kStridedCost};
-  const Schedule schedule = Schedule::of(output, options);
+  Schedule schedule = Schedule::of(output, options);
+  // The values and the padding of a short row meet in too many cache lines to stream them.
+  if (schedule.stores == Stores::kStreamed &&
+      output.bytes / plan.rows() < 16 * tuning::kLeastStreamed) {
+    schedule.stores = Stores::kInL3;
+  }
   if (plan.rows() < schedule.tasks && plan.rows() < tuning::kRowsToShare) {
     return plan.for_each_piece(
         {0, plan.rows()}, [&](const CopyPlan& piece) { copy(piece, options); },

@@ -232,35 +232,21 @@ struct IntegerRows {
   mutable std::atomic<bool> found = false;
 };
 
-/// Hides the type of `rows`, so that one copy of Elementwise serves them all.
-struct AnyRows {
-  template <class Rows>
-  explicit AnyRows(const Rows& given)
-      : rows(&given), call([](const void* self, const DenseOutput& out, const Row& row) {
-          (*static_cast<const Rows*>(self))(out, row);
-        }) {}
-
-  void operator()(const DenseOutput& out, const Row& row) const { call(rows, out, row); }
-
-  const void* rows;
-  void (*call)(const void*, const DenseOutput&, const Row&);
-};
-
-[[gnu::noinline]] void run(const PowPlan& plan, const AnyRows& rows, Options options) {
+void run(const PowPlan& plan, RowKernel<2> rows, Options options) {
   const bool is_float = traits_of(plan.dtype).family == Family::kFloat;
   const KernelTraits traits{cost_of(is_float ? plan.dtype : DType::kFloat64), kLongPowRow,
                             is_float ? size_t{1} : size_t{2}};
-  Elementwise(plan, traits, rows).run(options);
+  for_each_row(plan, traits, options, rows);
 }
 
 }  // namespace
 
 void mixed_pow(const PowPlan& plan, Options options) {
   if (traits_of(plan.dtype).family != Family::kFloat) {
-    return run(plan, AnyRows(IntegerRows{plan}), options);
+    return run(plan, IntegerRows{plan}, options);
   }
-  if (plan.dtype == DType::kFloat64) return run(plan, AnyRows(FloatRows<double>(plan)), options);
-  run(plan, AnyRows(FloatRows<float>(plan)), options);
+  if (plan.dtype == DType::kFloat64) return run(plan, FloatRows<double>(plan), options);
+  run(plan, FloatRows<float>(plan), options);
 }
 
 Misfit find_misfit(const PowPlan& plan, Executor* executor) {
@@ -269,7 +255,7 @@ Misfit find_misfit(const PowPlan& plan, Executor* executor) {
   search.element[PowPlan::kOut] = 0;
   for (int i = 0; i < search.loop.rank; ++i) search.loop.axes[i].stride[PowPlan::kOut] = 0;
   Misfit misfit;
-  run(search, AnyRows(IntegerRows{plan, &misfit}), {executor});
+  run(search, IntegerRows{plan, &misfit}, {executor});
   return misfit;
 }
 

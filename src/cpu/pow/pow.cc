@@ -6,6 +6,7 @@
 #include "cpu/cpu.h"
 #include "cpu/elementwise.h"
 #include "cpu/pow/cost.h"
+#include "platform/float_modes.h"
 #include "tenon/core/scalar.h"
 
 namespace tenon::detail::cpu {
@@ -47,7 +48,7 @@ void run_once(const PowPlan& plan, PowKernel kernel, Options options) {
   const auto run_row = [&](const DenseOutput& out, const std::array<RowInput, 2>& inputs) {
     kernel(out, input_of(plan, plan.base(), inputs[0]), input_of(plan, plan.exponent(), inputs[1]));
   };
-  Elementwise(plan, {cost_of(plan.dtype), kLongPowRow, 0}, run_row).run(options);
+  for_each_row(plan, {cost_of(plan.dtype), kLongPowRow, 0}, options, run_row);
 }
 
 }  // namespace

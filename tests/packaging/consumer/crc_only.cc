@@ -4,6 +4,7 @@
 
 #include <vector>
 
+// NOLINTNEXTLINE(bugprone-exception-escape): this is built with -fno-exceptions.
 int main() {
   const char* const digits = "123456789";
   bool right = tenon::crc32c(digits, 9) == 0xe3069283 &&

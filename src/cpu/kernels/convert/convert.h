@@ -16,7 +16,8 @@ struct Float8 {
 
 /// Calls visit(T()) with the type that a source of a conversion is read as.
 template <class Visit>
-auto visit_source(DType dtype, Visit visit) {
+constexpr auto visit_source(DType dtype, Visit visit) {
+  // NOLINTBEGIN(bugprone-branch-clone): the types differ.
   // clang-format off
   switch (dtype) {
     case DType::kBool: return visit(bool());
@@ -35,6 +36,7 @@ auto visit_source(DType dtype, Visit visit) {
     default: return visit(Float8());
   }
   // clang-format on
+  // NOLINTEND(bugprone-branch-clone)
 }
 
 /// What to make a DenseOutput from. See ConvertPlan.

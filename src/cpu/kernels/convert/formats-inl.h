@@ -33,10 +33,26 @@ HWY_INLINE auto demote_to_odd(V v) {
   return DemoteTo(Rebind<float, DFromV<V>>(), round_to_odd<52 - 13>(v));
 }
 
+/// NaNs are rare, and one test of the sum finds them in either vector.
 template <class V>
-HWY_INLINE V with_plain_nan(V v) {
-  const auto nan = Set(DFromV<V>(), std::numeric_limits<LaneOf<V>>::quiet_NaN());
-  return IfThenElse(v == v, v, nan);  // NOLINT(misc-redundant-expression)
+HWY_INLINE void make_nans_plain(V& a, V& b) {
+  const DFromV<V> d;
+  if (HWY_LIKELY(AllFalse(d, IsNaN(a + b)))) return;
+  const V nan = Set(d, std::numeric_limits<LaneOf<V>>::quiet_NaN());
+  a = IfThenElse(IsNaN(a), nan, a);
+  b = IfThenElse(IsNaN(b), nan, b);
+}
+
+/// From 64-bit integers. Most are under 2^51, and there setting a double's low bits converts them.
+template <class V, class D = RebindToFloat<DFromV<V>>>
+HWY_INLINE Vec<D> to_doubles(V v, bool to_odd) {
+  const RebindToUnsigned<D> d;
+  constexpr uint64_t kOffset = std::is_signed_v<LaneOf<V>> ? uint64_t{1} << 51 : 0;
+  const auto shifted = BitCast(d, v) + Set(d, kOffset);
+  if (HWY_LIKELY(AllTrue(d, ShiftRight<52>(shifted) == Zero(d)))) {
+    return BitCast(D(), shifted | BitCast(d, Set(D(), 0x1p52))) - Set(D(), 0x1p52 + kOffset);
+  }
+  return ConvertTo(D(), to_odd ? shorten(v) : v);
 }
 
 class Float8Reader {
@@ -110,10 +126,10 @@ HWY_INLINE Vec<D> read_as(D d, const std::byte* from, bool to_odd, const Float8R
     if constexpr (sizeof(From) == 4 && !kAsDouble) {
       return ConvertTo(d, to_odd ? shorten(integers) : integers);
     } else if constexpr (!kAsDouble) {
-      const auto wide = ConvertTo(Rebind<double, D>(), shorten(integers));
+      const auto wide = to_doubles(integers, true);
       return to_odd ? demote_to_odd(wide) : DemoteTo(d, wide);
     } else if constexpr (sizeof(From) == 8) {
-      return ConvertTo(d, integers);
+      return to_doubles(integers, false);
     } else if constexpr (std::is_signed_v<From>) {
       return PromoteTo(d, integers);
     } else {
@@ -143,8 +159,11 @@ HWY_INLINE void write_as(V a, V b, std::byte* to, bool streams) {
   } else if constexpr (sizeof(LaneOf<V>) == 8) {
     write_as<To>(demote_to_odd(a), demote_to_odd(b), to, streams);
   } else if constexpr (std::is_same_v<To, float16>) {
-    const Repartition<uint16_t, D> d;
-    write_vector(Combine(d, Float16Lanes::narrow(b), Float16Lanes::narrow(a)), to, streams);
+    const auto low = Float16Lanes::narrow(a);
+    const auto high = Float16Lanes::narrow(b);
+    if (streams) return write_vector(Combine(Repartition<uint16_t, D>(), high, low), to, true);
+    store(low, to);
+    store(high, to + Lanes(D()) * sizeof(To));
   } else {
     const Repartition<uint16_t, D> d;
     write_vector(

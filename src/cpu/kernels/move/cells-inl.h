@@ -13,54 +13,14 @@ HWY_INLINE void for_each_cell(std::byte* to, const std::byte* from, Step inner, 
   }
 }
 
-/// The same for small cells. Unrolled, so that no address depends on the one before and a core can
-/// move two cells a cycle.
-template <class Move>
-HWY_INLINE void for_each_small_cell(std::byte* to, const std::byte* from, Step inner, Step outer,
-                                    Move move) {
-  if (inner.count < 16) return for_each_cell(to, from, inner, outer, move);
-  for (int64_t j = 0; j < outer.count; ++j) {
-    std::byte* const target = to + j * outer.to;
-    const std::byte* const source = from + j * outer.from;
-    int64_t i = 0;
-    for (; i + 4 <= inner.count; i += 4) {
-#pragma GCC unroll 4
-      for (int64_t k = 0; k < 4; ++k) {
-        move(target + i * inner.to + k * inner.to, source + i * inner.from + k * inner.from);
-      }
-    }
-    for (; i < inner.count; ++i) move(target + i * inner.to, source + i * inner.from);
-  }
-}
-
-/// A source that stands still can stay in registers.
-template <int64_t kSize, bool kExact>
-void repeat_cell(std::byte* to, const std::byte* from, const Grid& grid) {
-  const int64_t last = grid.cell - kSize;
-  std::array<std::byte, size_t{kSize}> head;
-  std::array<std::byte, size_t{kSize}> tail;
-  std::memcpy(&head, from, kSize);
-  std::memcpy(&tail, from + last, kSize);
-  for_each_small_cell(to, from, grid.inner, grid.outer,
-                      [=](std::byte* target, const std::byte*) HWY_ATTR {
-                        std::memcpy(target, &head, kSize);
-                        if (!kExact) std::memcpy(target + last, &tail, kSize);
-                      });
-}
-
 /// For cells of kSize bytes if kExact, and otherwise of up to twice that.
 template <int64_t kSize, bool kExact>
 void copy_cells(std::byte* to, const std::byte* from, const Grid& grid) {
-  const auto move = [bytes = grid.cell](std::byte* target, const std::byte* source) HWY_ATTR {
-    kExact ? copy_fixed<kSize>(target, source) : copy_ends<kSize>(target, source, bytes);
-  };
-  if constexpr (kSize > 16) {
-    for_each_cell(to, from, grid.inner, grid.outer, move);
-  } else if (grid.inner.from == 0 && grid.outer.from == 0) {
-    repeat_cell<kSize, kExact>(to, from, grid);
-  } else {
-    for_each_small_cell(to, from, grid.inner, grid.outer, move);
-  }
+  for_each_cell(to, from, grid.inner, grid.outer,
+                [bytes = grid.cell](std::byte* target, const std::byte* source) HWY_ATTR {
+                  kExact ? copy_fixed<kSize>(target, source)
+                         : copy_ends<kSize>(target, source, bytes);
+                });
 }
 
 void copy_long_cells(std::byte* to, const std::byte* from, const Grid& grid) {
@@ -81,12 +41,16 @@ template <int64_t kSize>
 constexpr std::array<GridKernel, 2> kCellsFrom{kClean<copy_cells<kSize, true>>,
                                                kClean<copy_cells<kSize, false>>};
 
+template <int64_t kSize>
+constexpr std::array<GridKernel, 2> kSmallCellsFrom{copy_small_cells<kSize, true>,
+                                                    copy_small_cells<kSize, false>};
+
 constexpr decltype(MoveKernels::fixed_cells) kFixedCells{
-    {{kClean<copy_cells<1, true>>},
-     kCellsFrom<2>,
-     kCellsFrom<4>,
-     kCellsFrom<8>,
-     kCellsFrom<16>,
+    {{copy_small_cells<1, true>},
+     kSmallCellsFrom<2>,
+     kSmallCellsFrom<4>,
+     kSmallCellsFrom<8>,
+     kSmallCellsFrom<16>,
      kCellsFrom<32>,
      kCellsFrom<64>,
      kCellsFrom<128>,

@@ -47,6 +47,12 @@ struct Shuffle {
   Offsets ahead;  // Where a masked kernel prefetches.
 };
 
+/// Is shown the output of a staged transpose while that is in the cache, each row's bytes in order.
+struct RowObserver {
+  void (*see)(void* state, int64_t row, const std::byte* data, int64_t bytes);
+  void* state;
+};
+
 /// A cell of `cell` bytes at each point of two axes; or, for a shuffle, a vector.
 struct Grid {
   int64_t cell;
@@ -54,6 +60,7 @@ struct Grid {
   Step outer;
   Stores stores;
   int64_t tail;  // Bytes of a shuffle's output after the last whole step along `inner`.
+  const RowObserver* observer;
   Shuffle shuffle;
 };
 

@@ -41,6 +41,10 @@ using Transpose = void (*)(To to, From from, int64_t rows, int64_t columns, int6
 /// A cell up to this size is moved without a loop.
 inline constexpr int64_t kLargestFixedCell = 256;
 
+/// For cells of kSize bytes, up to 16, if kExact; and otherwise of up to twice that.
+template <int64_t kSize, bool kExact>
+void copy_small_cells(std::byte* to, const std::byte* from, const Grid& grid);
+
 struct MoveKernels {
   /// The general way to copy a grid.
   GridKernel for_cells_of(int64_t bytes) const {

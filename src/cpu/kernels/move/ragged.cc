@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "cpu/kernels/targets.h"
 #include "cpu/tuning.h"
@@ -34,19 +35,44 @@ constexpr auto kStep = [] {
   return step;
 }();
 
+/// Steps through the values of rows that are short, and so have lengths of under 32 bits.
+class RowCursor {
+ public:
+  RowCursor(const RaggedRows& batch, int64_t row)
+      : end(batch.offsets[row] * batch.cell),
+        offsets_(batch.offsets),
+        cell_(batch.cell),
+        last_(batch.offsets.low_word(row)) {}
+
+  /// Moves `end` past this row, which is the next, and returns the row's bytes.
+  int64_t take(int64_t row) {
+    const uint32_t next = offsets_.low_word(row + 1);
+    const int64_t bytes = cell_ * (next - std::exchange(last_, next));
+    end += bytes;
+    return bytes;
+  }
+
+  int64_t end;
+
+ private:
+  Integers offsets_;
+  int64_t cell_;
+  uint32_t last_;
+};
+
 /// Blends the padding with a whole row's worth of values, most of them the neighbouring rows'.
 template <bool kIsMask, bool kPadsStart, class D>
 int64_t blend_rows(D d, const RaggedRows batch, Range rows) {
   constexpr auto kWidth = static_cast<int64_t>(MaxLanes(D()));
   const Vec<D> padding = vector_of(d, batch.padding);
   const Vec<D> one = vector_of(d, batch.one);
-  int64_t end = batch.offsets[rows.begin] * batch.cell;
+  RowCursor cursor(batch, rows.begin);
   for (int64_t row = rows.begin; row < rows.end; ++row) {
-    const int64_t begin = std::exchange(end, batch.offsets[row + 1] * batch.cell);
-    const int64_t first = kPadsStart ? end - batch.row_bytes : begin;
+    const int64_t bytes = cursor.take(row);
+    const int64_t first = cursor.end - (kPadsStart ? batch.row_bytes : bytes);
     if (!kIsMask && (kPadsStart ? first < 0 : first + batch.row_bytes > batch.values_bytes))
       return row;
-    const int64_t cut = kPadsStart ? batch.row_bytes - (end - begin) : end - begin;
+    const int64_t cut = kPadsStart ? batch.row_bytes - bytes : bytes;
     const std::byte* const past_cut = kStep.data() + kShortRaggedRow - cut;
     std::byte* const to = batch.padded + row * batch.pitch;
     const auto blend = [&](int64_t i) HWY_ATTR {
@@ -75,13 +101,14 @@ int64_t blend(const RaggedRows& batch, Range rows) {
 int64_t unpad(const RaggedRows& rows_of, Range rows) {
   const RaggedRows batch = rows_of;  // Local copy: byte stores may alias it and force reloads.
   const int64_t last_start = batch.offsets[rows.end] * batch.cell - kCacheLine;
-  const int64_t last_row = rows.end - 1 - (kCacheLine - 1) / batch.row_bytes - 1;
-  int64_t end = batch.offsets[rows.begin] * batch.cell;
+  const int64_t last_row =
+      rows.end - 1 - (batch.row_bytes < kCacheLine ? (kCacheLine - 1) / batch.row_bytes + 1 : 1);
+  RowCursor cursor(batch, rows.begin);
   int64_t row = rows.begin;
   for (; row <= last_row; ++row) {
-    const int64_t begin = std::exchange(end, batch.offsets[row + 1] * batch.cell);
-    if (end > last_start) break;
-    const int64_t bytes = end - begin;
+    const int64_t begin = cursor.end;
+    const int64_t bytes = cursor.take(row);
+    if (cursor.end > last_start) break;
     const std::byte* const from =
         batch.padded + row * batch.pitch + (batch.pads_start ? batch.row_bytes - bytes : 0);
     int64_t i = 0;

@@ -16,7 +16,7 @@ namespace tenon::detail::cpu {
 struct RaggedRows {
   std::byte* padded;
   int64_t pitch;      // Bytes from one padded row to the next.
-  int64_t row_bytes;  // For the kernels, from 16 to tuning::kShortRaggedRow.
+  int64_t row_bytes;  // For the kernels, up to tuning::kShortRaggedRow; to pad or mask, 16 or more.
   std::byte* values;
   int64_t values_bytes;
   int64_t cell;  // Bytes for each step of the offsets.

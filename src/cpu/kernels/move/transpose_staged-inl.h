@@ -15,7 +15,7 @@ struct StagedTiles {
 
   /// `rows` and `columns` are multiples of the tile's. To stream, every row of `to` is aligned.
   static HWY_NOINLINE void run(SpacedRows to, SpacedRows from, int64_t rows, int64_t columns,
-                               bool streams) {
+                               bool streams, const RowObserver* observer) {
     alignas(kCacheLine) std::byte gathered[size_t{kHeight * kFromBytes}];
     alignas(kCacheLine) std::byte turned[size_t{kSide * kToBytes}];
     for (int64_t top = 0; top < rows; top += kHeight) {
@@ -40,6 +40,9 @@ struct StagedTiles {
             std::byte* const row = to[left + j + k] + top * kCell;
             streams ? stream_fixed<kToBytes>(row, turned + k * kToBytes)
                     : copy_fixed<kToBytes>(row, turned + k * kToBytes);
+            // A row at a time, so that its work overlaps the stores.
+            if (observer != nullptr)
+              observer->see(observer->state, left + j + k, turned + k * kToBytes, kToBytes);
           }
         }
       }
@@ -56,6 +59,10 @@ void transpose_staged(std::byte* to, const std::byte* from, const Grid& grid) {
     transpose(SpacedRows{target[left] + top * cell, target.pitch},
               SpacedRows{source[top] + left * cell, source.pitch}, bottom - top, right - left, cell,
               grid.stores);
+    for (int64_t row = left; grid.observer != nullptr && row < right; ++row) {
+      grid.observer->see(grid.observer->state, row, target[row] + top * cell,
+                         (bottom - top) * cell);
+    }
   };
   // The tiles start at a cache line of the destination, if all its rows can.
   const int64_t lead = to_boundary<kCacheLine>(to) % kCacheLine;
@@ -65,9 +72,9 @@ void transpose_staged(std::byte* to, const std::byte* from, const Grid& grid) {
     using Tiles = StagedTiles<T>;
     const int64_t rows = (grid.inner.count - top) / Tiles::kHeight * Tiles::kHeight;
     const int64_t columns = grid.outer.count / Tiles::kWidth * Tiles::kWidth;
-    Tiles::run({to + top * cell, target.pitch}, source.from_row(top), rows, columns,
-               aligned && grid.stores == Stores::kStreamed);
     directly(0, top, 0, columns);
+    Tiles::run({to + top * cell, target.pitch}, source.from_row(top), rows, columns,
+               aligned && grid.stores == Stores::kStreamed, grid.observer);
     directly(top + rows, grid.inner.count, 0, columns);
     directly(0, grid.inner.count, columns, grid.outer.count);
   });

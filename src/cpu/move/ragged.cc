@@ -36,8 +36,9 @@ RaggedRows flat_rows_of(const RaggedPlan& plan) {
 RaggedKernel kernel_for(const RaggedPlan& plan, const RaggedRows& batch) {
   if (batch.row_bytes > tuning::kShortRaggedRow) return nullptr;
   const RaggedKernels& kernels = *for_isa(kRaggedKernels);
-  if (plan.kind == RaggedPlan::kUnpad) return plan.padded.dense ? kernels.unpad : nullptr;
-  if (batch.row_bytes < 16) return nullptr;
+  const bool spills = plan.kind == RaggedPlan::kUnpad || batch.row_bytes < 16;
+  if (spills && !plan.padded.dense) return nullptr;
+  if (plan.kind == RaggedPlan::kUnpad) return kernels.unpad;
   return plan.kind == RaggedPlan::kPad ? kernels.pad : kernels.mask;
 }
 

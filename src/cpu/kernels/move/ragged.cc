@@ -66,12 +66,14 @@ int64_t blend_rows(D d, const RaggedRows batch, Range rows) {
   constexpr auto kWidth = static_cast<int64_t>(MaxLanes(D()));
   const Vec<D> padding = vector_of(d, batch.padding);
   const Vec<D> one = vector_of(d, batch.one);
+  // A row that is shorter than a vector spills into later ones, which are written afterwards.
+  const int64_t span = std::max(batch.row_bytes, kWidth);
+  if (span > batch.row_bytes) rows.end = std::max(rows.begin, rows.end - kWidth);
   RowCursor cursor(batch, rows.begin);
   for (int64_t row = rows.begin; row < rows.end; ++row) {
     const int64_t bytes = cursor.take(row);
     const int64_t first = cursor.end - (kPadsStart ? batch.row_bytes : bytes);
-    if (!kIsMask && (kPadsStart ? first < 0 : first + batch.row_bytes > batch.values_bytes))
-      return row;
+    if (!kIsMask && (first < 0 || first + span > batch.values_bytes)) return row;
     const int64_t cut = kPadsStart ? batch.row_bytes - bytes : bytes;
     const std::byte* const past_cut = kStep.data() + kShortRaggedRow - cut;
     std::byte* const to = batch.padded + row * batch.pitch;
@@ -82,8 +84,8 @@ int64_t blend_rows(D d, const RaggedRows batch, Range rows) {
           kPadsStart ? IfThenElse(is_past, values, padding) : IfThenElse(is_past, padding, values),
           to + i);
     };
-    for (int64_t i = 0; i < batch.row_bytes - kWidth; i += kWidth) blend(i);
-    blend(batch.row_bytes - kWidth);
+    for (int64_t i = 0; i < span - kWidth; i += kWidth) blend(i);
+    blend(span - kWidth);
   }
   return rows.end;
 }

@@ -16,7 +16,7 @@ namespace tenon::detail::cpu {
 struct RaggedRows {
   std::byte* padded;
   int64_t pitch;      // Bytes from one padded row to the next.
-  int64_t row_bytes;  // For the kernels, up to tuning::kShortRaggedRow; to pad or mask, 16 or more.
+  int64_t row_bytes;  // For the kernels, up to tuning::kShortRaggedRow.
   std::byte* values;
   int64_t values_bytes;
   int64_t cell;  // Bytes for each step of the offsets.
@@ -30,10 +30,11 @@ struct RaggedRows {
 /// memory for whole vectors.
 using RaggedKernel = int64_t (*)(const RaggedRows& batch, Range rows);
 
-/// These are null where the instruction set has no vectors.
+/// These are null where the instruction set has no vectors. To unpad, or if a row has under 16
+/// bytes, the padded rows must follow each other.
 struct RaggedKernels {
   RaggedKernel pad;
-  RaggedKernel unpad;  // The padded rows must follow each other.
+  RaggedKernel unpad;
   RaggedKernel mask;
 };
 

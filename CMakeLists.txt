@@ -18,6 +18,7 @@ include(cmake/Flags.cmake)
 include(cmake/Testing.cmake)
 
 add_subdirectory(src)
+set(CMAKE_UNITY_BUILD OFF)  # Only the CPU library is written for it.
 if(TENON_CUDA)
   enable_language(CUDA)
   add_subdirectory(src/cuda)

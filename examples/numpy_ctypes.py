@@ -51,7 +51,7 @@ if __name__ == "__main__":
     planes = np.empty((3, 2, 2), np.float16)
     crc = np.empty((), np.uint32)
 
-    arrays = (planes, pixels.transpose(2, 0, 1), scale, shift)
+    arrays: list[NDArray[Any]] = [planes, pixels.transpose(2, 0, 1), scale, shift]
     call(tenon.tenon_convert_scaled_into, *map(tensor_of, arrays))
     call(tenon.tenon_crc32c_into, tensor_of(crc), tensor_of(planes))
     print(planes.reshape(3, 4).tolist())

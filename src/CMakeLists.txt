@@ -85,23 +85,32 @@ set_property(SOURCE c_api/basics.cc PROPERTY COMPILE_DEFINITIONS TENON_VERSION="
 
 tenon_c_target(c tenon)
 
-# GCC would write out every loop over a tensor's axes eight times, which doubles these files' code.
-get_target_property(not_kernels tenon SOURCES)
-list(FILTER not_kernels EXCLUDE REGEX "^cpu/kernels/")
-set_property(SOURCE ${not_kernels} APPEND PROPERTY
-  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:--param=max-completely-peel-times=4>)
+# GCC would write out every loop over a tensor's axes eight times, which doubles the code of all but
+# the kernels.
+set(peels --param=max-completely-peel-times)
+target_compile_options(tenon PRIVATE $<$<CXX_COMPILER_ID:GNU>:${peels}=4>)
+get_target_property(kernels tenon SOURCES)
+list(FILTER kernels INCLUDE REGEX "^cpu/kernels/")
+set_property(SOURCE ${kernels} APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:${peels}=16>)
+
+# For CMAKE_UNITY_BUILD, which halves the time. It also leaves out any file with options of its own.
+set_property(SOURCE ${kernels} cpu/crc/gather.cc platform/pages.cc
+  PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+set_property(TARGET tenon PROPERTY UNITY_BUILD_BATCH_SIZE 28)
 
 # Wide loads of a shape that has just been written would each wait for its narrow stores.
 set_property(SOURCE c_api/arguments.cc APPEND PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
 
 # These are mostly checks and calls, which gain little speed for much code.
-set_property(SOURCE c_api/basics.cc c_api/types.cc cpu/strings.cc ops/infer_padded.cc
-  ops/nnapi.cc ops/op_records.cc APPEND
-  PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
-set_property(SOURCE c_api/op_table.cc c_api/operators.cc cpu/crc/checksum.cc cpu/elementwise.cc
-  cpu/kernels/convert/convert_portable.cc cpu/move/shift.cc cpu/pow/mixed.cc plan/list_overlap.cc
-  ops/op_table.cc ops/split_rule.cc APPEND
-  PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+if(NOT CMAKE_UNITY_BUILD)
+  set_property(SOURCE c_api/basics.cc c_api/types.cc cpu/strings.cc ops/infer_padded.cc
+    ops/nnapi.cc ops/op_records.cc APPEND
+    PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Os>)
+  set_property(SOURCE c_api/op_table.cc c_api/operators.cc cpu/crc/checksum.cc cpu/elementwise.cc
+    cpu/kernels/convert/convert_portable.cc cpu/move/shift.cc cpu/pow/mixed.cc plan/list_overlap.cc
+    ops/op_table.cc ops/split_rule.cc APPEND
+    PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+endif()
 
 # GCC's ThreadSanitizer warns of the fences in Eigen's pool. tenon's own hand-offs use a mutex.
 set_property(SOURCE runtime/thread_pool.cc APPEND PROPERTY

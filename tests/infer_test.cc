@@ -383,5 +383,12 @@ TEST(Infer, SplitsBySizesAndSaysWhyItCannot) {
   EXPECT_EQ(parts, (Types{{kInt64, 1, 4}, {kInt64, 2, {5, 6}}}));
 }
 
+TEST(TensorType, TakesNestedBracesAndAShapeAsItsValues) {
+  const PartialShape nested{{kUnknown, 3}};
+  EXPECT_EQ(to_string(nested), "[?, 3]");
+  const TensorType dims{DType::kInt32, {{2}}, Shape(4, 5)};
+  EXPECT_EQ(dims.values, PartialValues(4, 5));
+}
+
 }  // namespace
 }  // namespace tenon::test

@@ -32,6 +32,13 @@ TEST_P(Ragged, MayHaveNoRowsOrOnlyEmptyOnes) {
                      Bytes(40, std::byte{1})));
 }
 
+TEST_P(Ragged, MasksWithOffsetsOfAnySize) {
+  const std::vector<int64_t> offsets{INT64_MAX - 1, INT64_MAX};
+  const MutableView mask = memory().dense({1, 4}, kInt32);
+  EXPECT_TRUE(writes(ragged_mask_into(mask, view(offsets), Side::kEnd, context), mask,
+                     bytes_of({1, 0, 0, 0})));
+}
+
 TEST_P(Pack, PadsTheStartOfTheFirstAxisAlone) {
   const View tall = memory().holding(bytes_of({1, 2}), kInt32, {2, 1});
   const View wide = memory().holding(bytes_of({3, 4}), kInt32, {1, 2});

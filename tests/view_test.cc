@@ -231,6 +231,7 @@ TEST(View, TakesUntypedMemoryWithADType) {
   const Result<MutableView> written =
       view_bytes({static_cast<char*>(data), 12}, DType::kFloat16, {2, 3});
   EXPECT_EQ(*read, matrix);
+  EXPECT_EQ(*view_bytes({bytes, bytes + 12}, DType::kFloat16, {2, 3}), matrix);
   EXPECT_EQ(*written, matrix);
   EXPECT_TRUE(fails(view_bytes({bytes, 11}, DType::kFloat16, {2, 3}), {"view_bytes", "12", "11"}));
 }

@@ -21,7 +21,7 @@ else()
   tenon_skip_test(example.reshard_safetensors "nlohmann_json or Python is missing")
 endif()
 
-if(TARGET numpy_exports)
+if(TARGET numpy_exports AND TENON_NUMPY_PYTHON)
   add_test(NAME example.numpy_ctypes COMMAND ${CMAKE_COMMAND}
     "-DPROGRAM=${TENON_NUMPY_PYTHON};${PROJECT_SOURCE_DIR}/examples/numpy_ctypes.py;$<TARGET_FILE:numpy_exports>"
     -DEXPECTED=${CMAKE_CURRENT_SOURCE_DIR}/numpy_ctypes.txt -P ${PROJECT_SOURCE_DIR}/cmake/ExpectOutput.cmake)

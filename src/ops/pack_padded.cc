@@ -8,19 +8,17 @@ namespace {
 
 using namespace detail;
 
-constexpr const char* kOp = PadRule::kOp;
-
 /// Runs the rule over the inputs, and sets `pattern` to the padding's bits.
 Status check_inputs(RegionList inputs, const Scalar& padding, const Context& context, PadRule& rule,
                     Pattern& pattern) {
-  TENON_TRY(check_context(kOp, context));
+  TENON_TRY(check_context(PadRule::kOp, context));
   for (size_t i = 0; i < inputs.size(); ++i) {
     const Region& input = inputs[i];
-    TENON_TRY(check_view(kOp, {"inputs", i}, input, context.device));
+    TENON_TRY(check_view(PadRule::kOp, {"inputs", i}, input, context.device));
     TENON_TRY(rule.add(input.dtype, input.shape.raw()));
   }
   TENON_TRY(rule.finish());
-  return to_pattern(kOp, "padding", padding, rule.dtype(), pattern);
+  return to_pattern(PadRule::kOp, "padding", padding, rule.dtype(), pattern);
 }
 
 }  // namespace
@@ -30,7 +28,7 @@ Result<Tensor> pack_padded(ViewList inputs, const Scalar& padding, Side side,
   PadRule rule;
   Pattern pattern;
   TENON_TRY(check_inputs(inputs.raw(), padding, context, rule, pattern));
-  return make_result(kOp, Shape(rule.dims().span()), rule.dtype(), context,
+  return make_result(PadRule::kOp, Shape(rule.dims().span()), rule.dtype(), context,
                      [&](const Region& out, const Dispatcher& dispatcher) {
                        return dispatcher.pad({out, inputs.raw(), pattern, side}, padding);
                      });
@@ -41,7 +39,7 @@ Result<Tensor> pack_padded(ViewList inputs, const Scalar& padding, Side side,
   PadRule rule;
   Pattern pattern;
   TENON_TRY(check_inputs(inputs.raw(), padding, context, rule, pattern));
-  TENON_TRY(check_output(kOp, "out", out.raw(), context.device));
+  TENON_TRY(check_output(PadRule::kOp, "out", out.raw(), context.device));
   TENON_TRY(rule.check_room(out.raw()));
   PadPlan plan(out.raw(), inputs.raw(), pattern, side);
   for (size_t i = 0; i < inputs.size(); ++i) {
@@ -50,10 +48,10 @@ Result<Tensor> pack_padded(ViewList inputs, const Scalar& padding, Side side,
     if (plan.is_in_place(input, static_cast<int64_t>(i))) {
       plan.has_part_in_place = true;
     } else {
-      TENON_TRY(check_apart(kOp, plan.whole, {"inputs", i}, input));
+      TENON_TRY(check_apart(PadRule::kOp, plan.whole, {"inputs", i}, input));
     }
   }
-  return Dispatcher(kOp, context).pad(plan, padding);
+  return Dispatcher(PadRule::kOp, context).pad(plan, padding);
 }
 
 Result<Tensor> pack_padded(ViewList inputs, const Scalar& padding, const Context& context) {

@@ -12,7 +12,7 @@
 namespace tenon::detail {
 namespace {
 
-__extension__ using Wide = unsigned __int128;
+__extension__ using UnsignedWide = unsigned __int128;
 
 /// Some of the terms, one bit for each.
 using TermSet = uint32_t;
@@ -45,7 +45,7 @@ class Shares {
     if (target % common != 0) return;
     // A share is n * taker.divisor. The rest can be made only if n is `phase` modulo `period`.
     const uint64_t period = rest.divisor / common;
-    const auto phase = static_cast<uint64_t>(Wide{target / common % period} *
+    const auto phase = static_cast<uint64_t>(UnsignedWide{target / common % period} *
                                              inverse(taker.divisor / common, period) % period);
     const uint64_t most = std::min(target, taker.largest) / taker.divisor;
     const uint64_t least =

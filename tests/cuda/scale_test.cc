@@ -116,6 +116,26 @@ TEST_F(OnHost, ACallUsesUnder48KiBOfStack) {
   detail::cuda::Memory::release_memory(context).value();
 }
 
+TEST(Stack, ACallOnTheCpuUsesUnder64KiB) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__) || !defined(NDEBUG)
+  GTEST_SKIP() << "frames are larger in this kind of build";
+#endif
+  for (const DType dtype : {DType::kUInt8, DType::kFloat16, DType::kFloat32, DType::kFloat64}) {
+    Tensor a = *full({1024, 1024}, 1, dtype);
+    Tensor b = *full({1024, 1024}, 1, dtype);
+    Tensor floats = *full({1024, 1024}, 1, DType::kFloat32);
+    const MutableView turned = *a.permute({1, 0});
+    uint32_t crc = 0;
+    const size_t used = stack_used_by([&] {
+      copy_with_crc32c({b}, {turned}, view(&crc, 1)).value();
+      copy_with_crc32c({turned}, {b}, view(&crc, 1)).value();
+      convert_into(floats, turned).value();
+      pow_into(b, turned, floats).value();
+    });
+    EXPECT_LT(used - stack_used_by([] {}), size_t{64} << 10) << dtype;
+  }
+}
+
 TEST(SmallDivider, IsExactUpTo31Bits) {
   std::vector<uint32_t> numbers;
   for (uint32_t power = 1; power < 1U << 31; power *= 2) {

@@ -1,4 +1,4 @@
-"""Runs all of ONNX's own tests of the operators that tenon has: node_tests.py BRIDGE [FOLDER].
+"""Runs all of ONNX's own tests of the operators that tenon has: node_tests.py LIBRARY [FOLDER].
 
 The tests are those in the folder, or else those that the installed onnx package generates.
 """
@@ -59,14 +59,14 @@ def check(table: OpTable, node: onnx.NodeProto, inputs: Arrays, expected: Arrays
             np.testing.assert_array_equal(got, wanted)
 
 
-def main(bridge: str, folder: str | None = None) -> int:
+def main(library: str, folder: str | None = None) -> int:
     if folder is not None and not Path(folder).is_dir():
         print(f"Skipped: there is no {folder}")
         return SKIPPED
     if folder is None and onnx.defs.onnx_opset_version() < 18:
         print(f"Skipped: onnx {onnx.__version__} has no opset 18")
         return SKIPPED
-    table = OpTable(bridge)
+    table = OpTable(library)
     passed: Counter[str] = Counter()
     failures = 0
     for name, model, inputs, outputs in (

@@ -1,4 +1,4 @@
-"""Compares tenon with ONNX on whole models: real_models.py BRIDGE.
+"""Compares tenon with ONNX on whole models: real_models.py LIBRARY.
 
 For each node that tenon has an operator for, it gives tenon what ONNX's inference knows of the
 inputs, and compares what the two know of the outputs. It then runs the model in ONNX Runtime, and
@@ -157,8 +157,8 @@ def compare(table: OpTable, model: onnx.ModelProto, feeds: Arrays) -> Counter[tu
     return tally
 
 
-def main(bridge: str) -> int:
-    table = OpTable(bridge)
+def main(library: str) -> int:
+    table = OpTable(library)
     print(f"onnx {onnx.__version__}, onnxruntime {onnxruntime.__version__}")
     print("| Model | Operator | Nodes | With values | More | Less | False claims | Other bits |")
     failures = 0

@@ -1,9 +1,10 @@
-"""Times inference beside ONNX's, and mixed Pow beside same-dtype Pow: timing.py BRIDGE.
+"""Times inference beside ONNX's, and mixed Pow beside same-dtype Pow: timing.py LIBRARY.
 
 ONNX infers whole graphs, which Python hands over as bytes. So its time is that of a graph of many
 such nodes, less that of the same graph with an operator that it does not know.
 """
 
+import ctypes
 import sys
 import timeit
 
@@ -11,7 +12,7 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 from onnx.onnx_cpp2py_export import shape_inference
-from op_table import OpTable, Type
+from op_table import OPS, OpTable, Type, counted
 
 COPIES = 2000
 # Importing onnx teaches NumPy bfloat16.
@@ -56,10 +57,14 @@ def onnx_seconds(op: str, inputs: list[Type], outputs: int, attributes: dict[str
 
 
 def time_inference(table: OpTable) -> None:
+    timer = table.tenon.time_validation
+    timer.restype = ctypes.c_double
     print(f"| Node | tenon, ns | onnx {onnx.__version__}, ns |")
     for title, (op, inputs, outputs, attributes) in NODES.items():
         node = helper.make_node(op, [], [""] * outputs, **attributes)
-        ours = min(table.time_validation(node, inputs, 2000)[1] for _ in range(1000))
+        table.validate(node, inputs)
+        call = (OPS[op].encode(), ctypes.c_size_t(outputs), *counted(table.types(node, inputs)))
+        ours = min(timer(*call, attributes.get("axis", 0), 2000) for _ in range(1000))
         overhead = onnx_seconds("Unheard", inputs, outputs, attributes)
         theirs = onnx_seconds(op, inputs, outputs, attributes) - overhead
         print(f"| {title} | {ours * 1e9:.0f} | {theirs * 1e9:.0f} |")

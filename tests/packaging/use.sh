@@ -55,7 +55,7 @@ from_c() {
 }
 
 from_c_with_add_subdirectory() {
-  consumer=$c_consumer run_consumer subdirectory-c -DFROM_FOLDER="$SOURCE"
+  consumer=$c_consumer run_consumer subdirectory-c -DFROM_FOLDER="$SOURCE" -DCMAKE_BUILD_TYPE=Release
 }
 
 # A parent that has enabled CUDA gets tenon's architectures, unless it chose some that tenon can use.
@@ -110,7 +110,8 @@ with_cpack_archive() {
 }
 
 with_add_subdirectory() {
-  run_consumer subdirectory -DFROM_FOLDER="$SOURCE" -DCMAKE_CXX_FLAGS="-O2 -ffast-math"
+  run_consumer subdirectory -DFROM_FOLDER="$SOURCE" -DCMAKE_CXX_FLAGS="-O2 -ffast-math" \
+    -DCMAKE_UNITY_BUILD=ON
 }
 
 # From a new repository, so that the test sees uncommitted work and needs no .git. It sets no build
@@ -123,7 +124,7 @@ with_fetch_content() {
   git -C repository -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false \
     commit --quiet --message tenon
   run_consumer fetched -DFROM_GIT="file://$PWD/repository" -DBUILD_SHARED_LIBS=ON \
-    -DCMAKE_CXX_FLAGS=-D_GLIBCXX_USE_CXX11_ABI=0
+    -DCMAKE_CXX_FLAGS=-D_GLIBCXX_USE_CXX11_ABI=0 -DCMAKE_UNITY_BUILD=ON
 }
 
 "$@"

@@ -63,7 +63,8 @@ class PartialShape {
 
   /// For tenon's own use: the sizes as the rules see them, and as a Shape that has no elements
   /// unless every size is known.
-  constexpr explicit PartialShape(const detail::Dims& dims) {
+  template <std::same_as<detail::Dims> D>  // So that no braced list is taken for them.
+  constexpr explicit PartialShape(const D& dims) {
     int64_t product = 1;
     for (const int64_t size : dims.span()) {
       size < 0 ? append_unknown(size, product) : append_number(size, product);

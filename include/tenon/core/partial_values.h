@@ -38,6 +38,10 @@ class PartialValues {
     for (int axis = 0; axis < shape.raw().rank; ++axis) push_back(shape[axis]);
   }
 
+  /// The same for a shape that is all known.
+  template <std::same_as<Shape> S>
+  constexpr PartialValues(const S& shape) : PartialValues(PartialShape(shape)) {}
+
   constexpr bool empty() const { return size_ == 0; }
   constexpr size_t size() const { return size_; }
 

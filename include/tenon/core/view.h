@@ -83,6 +83,7 @@ concept BorrowedElements = std::ranges::contiguous_range<R> && std::ranges::size
 template <class Byte>
 struct ByteSpan : std::span<Byte> {
   using Void = std::conditional_t<std::is_const_v<Byte>, const void, void>;
+  using std::span<Byte>::span;
 
   template <class T>
   requires std::convertible_to<T*, Void*> &&(std::is_void_v<T> || sizeof(T) == 1)

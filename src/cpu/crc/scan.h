@@ -109,7 +109,7 @@ class Scan {
     const int64_t run = inner.size * element_;
     const bool has_runs = loop.rank == 0 || std::ranges::count(inner.stride, element_) == kOperands;
     if (!has_runs || (loop.rank > 1 && run < tuning::kLongCrcRun))
-      return extend_gathered(crc, start, loop);
+      return extend_strided(crc, start, loop);
     Consumer consume = consumer_;
     Loop<kOperands> row;
     row.add(inner);
@@ -121,19 +121,21 @@ class Scan {
     return crc;
   }
 
+  uint32_t extend_strided(uint32_t crc, const Offsets& start, const Loop<kOperands>& loop) const {
+    const int across = std::max(loop.fastest_axis(0), loop.fastest_axis(kOperands - 1));
+    Loop<kOperands> row = loop;
+    row.rank = across;
+    if (row.count() <= tuning::kCrcTile / kCacheLine) return extend_gathered(crc, start, loop);
+    for_each_point(loop, across + 1, [&](const Offsets& outer) {
+      crc = extend_side_by_side(crc, sum(start, outer), row, loop.axes[across]);
+    });
+    return crc;
+  }
+
   [[gnu::noinline]] uint32_t extend_gathered(uint32_t crc, const Offsets& start,
                                              const Loop<kOperands>& loop) const {
     Gatherer stage;
     Consumer consume = consumer_;
-    const int across = std::max(loop.fastest_axis(0), loop.fastest_axis(kOperands - 1));
-    Loop<kOperands> row = loop;
-    row.rank = across;
-    if (row.count() > tuning::kCrcTile / kCacheLine) {
-      for_each_point(loop, across + 1, [&](const Offsets& outer) {
-        crc = extend_side_by_side(crc, sum(start, outer), row, loop.axes[across], stage, consume);
-      });
-      return crc;
-    }
     const Tiles tiles(loop, tuning::kCrcTile / element_);
     tiles.for_each({0, tiles.count()}, [&](const Offsets& corner, const Loop<kOperands>& tile) {
       const Offsets at = sum(start, corner);
@@ -145,39 +147,40 @@ class Scan {
 
   /// For memory that runs along an outer axis, as a transpose's does. Checksums neighbouring rows
   /// side by side, so that each cache line is visited only once.
-  uint32_t extend_side_by_side(uint32_t crc, const Offsets& start, const Loop<kOperands>& row,
-                               const typename Loop<kOperands>::Axis& across, Gatherer& stage,
-                               Consumer& consume) const {
-    const int64_t depth = std::min(across.size, tuning::kCrcTileRows);
-    const Tiles tiles(row, tuning::kCrcTile / element_ / depth);
+  [[gnu::noinline]] uint32_t extend_side_by_side(
+      uint32_t crc, const Offsets& start, const Loop<kOperands>& row,
+      const typename Loop<kOperands>::Axis& across) const {
     const uint32_t past_row = crc_advance(kCrcOne, static_cast<uint64_t>(row.count() * element_));
-    const auto gather = [&](std::span<uint32_t> crcs, const Offsets& first) {
-      const auto rows = static_cast<int64_t>(crcs.size());
-      tiles.for_each({0, tiles.count()}, [&](const Offsets& corner, const Loop<kOperands>& part) {
-        const Offsets at = sum(first, corner);
-        Loop<1> tile = loop_of(part, 0);
-        tile.add({rows, {across.stride[0]}});
-        consume(crcs, {stage.read(from_ + at[0], element_, tile),
-                       at,
-                       part,
-                       part.count() * element_,
-                       {rows, across.stride}});
-      });
-    };
     for_each_block({0, across.size}, tuning::kCrcBlockRows, [&](Range block) {
       std::array<uint32_t, tuning::kCrcBlockRows> all_crcs;
       const std::span crcs(all_crcs.data(), static_cast<size_t>(block.size()));
       std::ranges::fill(crcs, 0);
       const Offsets first = sum(start, across.stride, block.begin);
-      if (!consume.try_directly(crcs, from_ + first[0], first, row, across.stride)) {
-        for_each_block({0, block.size()}, depth, [&](Range rows) {
-          gather(crcs.subspan(static_cast<size_t>(rows.begin), static_cast<size_t>(rows.size())),
-                 sum(first, across.stride, rows.begin));
-        });
+      if (!consumer_.try_directly(crcs, from_ + first[0], first, row, across.stride)) {
+        gather_rows(crcs, first, row, across.stride);
       }
       for (const uint32_t own : crcs) crc = crc_multiply(past_row, crc) ^ own;
     });
     return crc;
+  }
+
+  /// Out of line, so that its buffer is not on the stack beside those of a direct transpose.
+  [[gnu::noinline]] void gather_rows(std::span<uint32_t> crcs, const Offsets& start,
+                                     const Loop<kOperands>& row, const Offsets& step) const {
+    Gatherer stage;
+    Consumer consume = consumer_;
+    const int64_t depth = std::min<int64_t>(std::ssize(crcs), tuning::kCrcTileRows);
+    const Tiles tiles(row, tuning::kCrcTile / element_ / depth);
+    for_each_block({0, std::ssize(crcs)}, depth, [&](Range rows) {
+      tiles.for_each({0, tiles.count()}, [&](const Offsets& corner, const Loop<kOperands>& part) {
+        const Offsets at = sum(sum(start, corner), step, rows.begin);
+        Loop<1> tile = loop_of(part, 0);
+        tile.add({rows.size(), {step[0]}});
+        const std::byte* const data = stage.read(from_ + at[0], element_, tile);
+        consume(crcs.subspan(static_cast<size_t>(rows.begin), static_cast<size_t>(rows.size())),
+                {data, at, part, part.count() * element_, {rows.size(), step}});
+      });
+    });
   }
 
   const std::byte* from_;

@@ -38,8 +38,9 @@ constexpr auto kStep = [] {
 /// Steps through the values of rows that are short, and so have lengths of under 32 bits.
 class RowCursor {
  public:
+  // A mask has no values, and its offsets may be too large to count bytes with.
   RowCursor(const RaggedRows& batch, int64_t row)
-      : end(batch.offsets[row] * batch.cell),
+      : end(batch.values == nullptr ? 0 : batch.offsets[row] * batch.cell),
         offsets_(batch.offsets),
         cell_(batch.cell),
         last_(batch.offsets.low_word(row)) {}

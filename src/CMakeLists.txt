@@ -94,7 +94,7 @@ list(FILTER kernels INCLUDE REGEX "^cpu/kernels/")
 set_property(SOURCE ${kernels} APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:${peels}=16>)
 
 # For CMAKE_UNITY_BUILD, which halves the time. It also leaves out any file with options of its own.
-set_property(SOURCE ${kernels} cpu/crc/gather.cc platform/pages.cc
+set_property(SOURCE ${kernels} cpu/crc/gather.cc platform/pages.cc runtime/pool_executor.cc
   PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 set_property(TARGET tenon PROPERTY UNITY_BUILD_BATCH_SIZE 28)
 

@@ -11,7 +11,7 @@
 namespace tenon::detail::platform {
 namespace {
 
-Caches detect() {
+Caches detect_caches() {
   Caches sizes;
 #if defined(__x86_64__)
   // Intel and AMD describe each cache in the same way, but under different leaves.
@@ -44,7 +44,7 @@ Caches detect() {
 }  // namespace
 
 const Caches& caches() {
-  static const Caches sizes = detect();
+  static const Caches sizes = detect_caches();
   return sizes;
 }
 

@@ -384,7 +384,7 @@ TEST(Infer, SplitsBySizesAndSaysWhyItCannot) {
 }
 
 TEST(TensorType, TakesNestedBracesAndAShapeAsItsValues) {
-  const PartialShape nested{{kUnknown, 3}};
+  const PartialShape nested({kUnknown, 3});
   EXPECT_EQ(to_string(nested), "[?, 3]");
   const TensorType dims{DType::kInt32, {{2}}, Shape(4, 5)};
   EXPECT_EQ(dims.values, PartialValues(4, 5));

@@ -33,6 +33,10 @@ To rounded(const Conversion& conversion, size_t i) {
     return To(std::bit_cast<double>(kFloat64Format.pack(number)));
   } else if constexpr (std::is_class_v<From>) {
     return To(static_cast<float>(load<From>(conversion.input, i)));
+  } else if constexpr (std::is_integral_v<From> && sizeof(From) == 8 && std::is_same_v<To, float>) {
+    // Clang vectorises the plain cast on AArch64 by way of double, which rounds twice.
+    const uint64_t bits = kFloat32Format.pack(unpack(load<From>(conversion.input, i)));
+    return std::bit_cast<float>(static_cast<uint32_t>(bits));
   } else {
     return To(load<From>(conversion.input, i));
   }

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "math/emulated_fma.h"
+#include "support/exact_fma.h"
 #include "support/random.h"
 
 namespace tenon::test {
@@ -30,7 +31,7 @@ T awkward(Random& random, int64_t exponent) {
 }
 
 template <class T, class Vector, class Bits>
-void compare_with_the_library() {
+void compare_with_the_library(Vector (*fma)(const Vector&, const Vector&, const Vector&)) {
   constexpr int kLanes = sizeof(Vector) / sizeof(T);
   constexpr int kRange = std::numeric_limits<T>::max_exponent;
   constexpr int kDigits = std::numeric_limits<T>::digits;
@@ -51,9 +52,9 @@ void compare_with_the_library() {
                  ? -(a[i] * b[i])
                  : awkward<T>(random, product + random.between(-3L * kDigits, 2L * kDigits));
     }
-    const Vector result = math::emulated::fma(a, b, c);
+    const Vector result = fma(a, b, c);
     for (int i = 0; i < kLanes; ++i) {
-      const T expected = std::fma(a[i], b[i], c[i]);
+      const T expected = exact_fma(a[i], b[i], c[i]);
       const T got = result[i];
       ASSERT_TRUE(std::isnan(expected) ? std::isnan(got)
                                        : std::bit_cast<Bits>(got) == std::bit_cast<Bits>(expected))
@@ -65,8 +66,25 @@ void compare_with_the_library() {
   EXPECT_GT(rounded_twice_is_wrong, 1000);
 }
 
-TEST(EmulatedFma, OfFloatsIsExact) { compare_with_the_library<float, __m128, uint32_t>(); }
-TEST(EmulatedFma, OfDoublesIsExact) { compare_with_the_library<double, __m128d, uint64_t>(); }
+template <class Vector>
+Vector in_vectors(const Vector& a, const Vector& b, const Vector& c) {
+  return math::emulated::fma(a, b, c);
+}
+
+__m128d in_integers(const __m128d& a, const __m128d& b, const __m128d& c) {
+  using math::emulated::integer_fma;
+  return __m128d{integer_fma(a[0], b[0], c[0]), integer_fma(a[1], b[1], c[1])};
+}
+
+TEST(EmulatedFma, OfFloatsIsExact) {
+  compare_with_the_library<float, __m128, uint32_t>(in_vectors);
+}
+TEST(EmulatedFma, OfDoublesIsExact) {
+  compare_with_the_library<double, __m128d, uint64_t>(in_vectors);
+}
+TEST(EmulatedFma, InIntegersIsExact) {
+  compare_with_the_library<double, __m128d, uint64_t>(in_integers);
+}
 
 }  // namespace
 }  // namespace tenon::test

@@ -7,7 +7,6 @@
 
 #include <atomic>
 #include <csignal>
-#include <latch>
 #include <stdexcept>
 #include <thread>
 
@@ -60,6 +59,11 @@ bool runs_each_once(Executor& executor, size_t count) {
   return runs == std::vector<int>(count, 1);
 }
 
+/// Returns once `absent` threads have called it. GCC 12's std::latch can miss a wake-up on Windows.
+void meet(std::atomic<int>& absent) {
+  for (--absent; absent > 0;) std::this_thread::yield();
+}
+
 TEST(Threads, RunEachTaskOnce) {
   for (const int threads : {-1, 0, 1, 2, 7}) {
     ThreadPool pool(threads);
@@ -73,10 +77,10 @@ TEST(Threads, RunAtTheSameTime) {
   ThreadPool pool(4);
   for (int round = 0; round < 20; ++round) {
     std::array<std::thread::id, 4> ids;
-    std::latch all_started(4);
+    std::atomic<int> absent = 4;
     run(pool, 4, [&](size_t i) {
       ids[i] = std::this_thread::get_id();
-      all_started.arrive_and_wait();
+      meet(absent);
     });
     EXPECT_EQ(std::ranges::count(ids, std::this_thread::get_id()), 1);
   }
@@ -218,9 +222,9 @@ TEST(Threads, PassATasksExceptionToTheCaller) {
 TEST(Threads, PassOnAnExceptionFromEitherSide) {
   ThreadPool pool(2);
   for (const bool on_caller : {false, true}) {
-    std::latch both_started(2);
+    std::atomic<int> absent = 2;
     const auto task = [&, caller = std::this_thread::get_id()](size_t) {
-      both_started.arrive_and_wait();
+      meet(absent);
       if ((std::this_thread::get_id() == caller) == on_caller) throw std::range_error("thrown");
     };
     EXPECT_THROW(run(pool, 2, task), std::range_error);
@@ -245,9 +249,9 @@ TEST(Threads, LeaveSignalsToTheApplication) {
     return sigismember(&mask, signal) == 1;
   };
   ThreadPool pool(3);
-  std::latch all_started(3);
+  std::atomic<int> absent = 3;
   run(pool, 3, [&, caller = std::this_thread::get_id()](size_t) {
-    all_started.arrive_and_wait();
+    meet(absent);
     for (const int signal : {SIGTERM, SIGINT, SIGHUP, SIGCHLD, SIGALRM, SIGUSR1, SIGWINCH}) {
       EXPECT_EQ(is_blocked(signal), std::this_thread::get_id() != caller) << signal;
     }

@@ -1,5 +1,5 @@
 // a * b + c with one rounding, for x86-64 processors that lack the instruction. It needs only SSE2,
-// round-to-nearest and subnormals. The C library's fma is exact too, but about 50 times slower.
+// round-to-nearest and subnormals. glibc's fma is exact too, but about 50 times slower.
 //
 // Rounding twice can go wrong only when the first rounding lands on a tie of the second. Rounding
 // the first time "to odd", to whichever neighbour has its last bit set, never does (Boldo and
@@ -10,6 +10,8 @@
 
 #include <cmath>
 #include <cstdint>
+
+#include "math/integer_fma.h"
 
 namespace tenon::math::emulated {
 
@@ -82,11 +84,6 @@ TENON_EMULATED __m128 fma(const __m128& a, const __m128& b, const __m128& c) {
   return _mm_movelh_ps(_mm_cvtpd_ps(sums[0]), _mm_cvtpd_ps(sums[1]));
 }
 
-[[gnu::cold, gnu::noinline]] inline double fma_at_extremes(double a, double b, double c) {
-  if (!std::isfinite(a) || !std::isfinite(b)) return a * b + c;
-  return std::isfinite(c) ? std::fma(a, b, c) : c;
-}
-
 TENON_EMULATED __m128d fma(__m128d a, __m128d b, __m128d c) {
   const auto [product, product_error] = exact_product(a, b);
   const auto [sum, sum_error] = exact_sum(product, c);
@@ -101,7 +98,7 @@ TENON_EMULATED __m128d fma(__m128d a, __m128d b, __m128d c) {
   const __m128d finite = _mm_cmplt_pd(magnitude(result), _mm_set1_pd(HUGE_VAL));
   if (_mm_movemask_pd(_mm_and_pd(no_underflow, finite)) == 3) [[likely]]
     return result;
-  return __m128d{fma_at_extremes(a[0], b[0], c[0]), fma_at_extremes(a[1], b[1], c[1])};
+  return __m128d{integer_fma(a[0], b[0], c[0]), integer_fma(a[1], b[1], c[1])};
 }
 
 #undef TENON_EMULATED

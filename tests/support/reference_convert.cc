@@ -3,6 +3,7 @@
 #include <cmath>
 #include <limits>
 
+#include "support/exact_fma.h"
 #include "support/reference.h"
 
 namespace tenon::test::reference {
@@ -35,7 +36,7 @@ template <class T>
 Bytes multiply_and_add(const Bytes& values, const Bytes& scales, const Bytes& shifts) {
   std::vector<T> sums(values.size() / sizeof(T));
   for (size_t i = 0; i < sums.size(); ++i) {
-    sums[i] = std::fma(element<T>(values, i), element<T>(scales, i), element<T>(shifts, i));
+    sums[i] = exact_fma(element<T>(values, i), element<T>(scales, i), element<T>(shifts, i));
   }
   return bytes_of(sums);
 }

@@ -8,6 +8,15 @@
 
 #include "tenon/core/status.h"
 
+// For a target attribute. These Clangs can switch the 512-bit width off apart, as Zig's driver
+// does.
+#if defined(__clang__) && !defined(__apple_build_version__) && __clang_major__ >= 18 && \
+    __clang_major__ < 22
+#define TENON_AVX512_FEATURES "avx512f,avx512bw,evex512"
+#else
+#define TENON_AVX512_FEATURES "avx512f,avx512bw"
+#endif
+
 namespace tenon::detail::cpu {
 
 // Best first.

@@ -17,7 +17,7 @@
 
 #define TENON_CRC_FEATURES_128 "sse4.2,pclmul"
 #define TENON_CRC_FEATURES_256 "sse4.2,pclmul,avx2,vpclmulqdq"
-#define TENON_CRC_FEATURES_512 "sse4.2,pclmul,avx2,vpclmulqdq,avx512f,avx512vl,avx512bw,gfni"
+#define TENON_CRC_FEATURES_512 "sse4.2,pclmul,avx2,vpclmulqdq,avx512vl,gfni," TENON_AVX512_FEATURES
 
 namespace tenon::detail::cpu {
 

@@ -11,7 +11,7 @@
 namespace tenon::detail::cpu {
 namespace {
 
-HWY_PUSH_ATTRIBUTES("avx512f,avx512bw,avx512vbmi")
+HWY_PUSH_ATTRIBUTES(TENON_AVX512_FEATURES ",avx512vbmi")
 
 template <size_t kLoads>
 HWY_INLINE void shuffle_vector(std::byte* to, const std::byte* from, __m512i picks,

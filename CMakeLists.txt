@@ -17,6 +17,11 @@ include(cmake/Dependencies.cmake)
 include(cmake/Flags.cmake)
 include(cmake/Testing.cmake)
 
+# Windows looks for a DLL beside the program.
+if(WIN32 AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endif()
+
 add_subdirectory(src)
 set(CMAKE_UNITY_BUILD OFF)  # Only the CPU library is written for it.
 if(TENON_CUDA)

@@ -92,6 +92,8 @@ tenon_test_group(core "*" LABEL quick)
 
 if(CMAKE_CXX_COMPILER_ID MATCHES Clang AND CMAKE_CXX_FLAGS MATCHES "sanitize=thread")
   tenon_skip_test(tenon_allocation_tests "Clang's ThreadSanitizer keeps operator new to itself")
+elseif(WIN32)
+  tenon_skip_test(tenon_allocation_tests "a program's operator new does not reach into DLLs")
 else()
   tenon_add_test(tenon_allocation_tests allocation_test.cc support/heap.cc)
   target_compile_options(tenon_allocation_tests PRIVATE -O0)

@@ -128,7 +128,10 @@ TEST_P(Pow, FollowsTheSpecialCasesOfC) {
     for (size_t i = 0; i < powers.size(); ++i) {
       const long double x = values[i / values.size()];
       const long double y = values[i % values.size()];
-      ASSERT_LT(ulp_error<long double>(precision_of(dtype), powers[i], std::pow(x, y)), 1)
+      // musl's long double pow can overflow with the wrong sign, or be no better than a double.
+      const long double expected =
+          std::copysign(std::pow(x, y), std::pow(static_cast<double>(x), static_cast<double>(y)));
+      ASSERT_LE(ulp_error<long double>(precision_of(dtype), powers[i], expected), 1)
           << dtype << ": " << x << " ^ " << y << " gave " << powers[i];
       ASSERT_TRUE(!std::isnan(powers[i]) ||
                   std::memcmp(&bits[i * plain_nan.size()], plain_nan.data(), plain_nan.size()) == 0)

@@ -10,5 +10,5 @@ else()
 endif()
 set(CMAKE_C_COMPILER zig cc -target ${ZIG_TARGET})
 set(CMAKE_CXX_COMPILER zig c++ -target ${ZIG_TARGET})
-# Zig adds debug information unless it is told not to, and that doubles the time.
-set(CMAKE_CXX_FLAGS_INIT -g0)
+# Unless told not to, Zig adds debug information, and a sanitizer to unoptimised files.
+set(CMAKE_CXX_FLAGS_INIT "-g0 -fno-sanitize=undefined")

@@ -15,9 +15,10 @@
 
 #define TENON_CRC_INLINE inline __attribute__((always_inline))
 
-#define TENON_CRC_FEATURES_128 "sse4.2,pclmul"
-#define TENON_CRC_FEATURES_256 "sse4.2,pclmul,avx2,vpclmulqdq"
-#define TENON_CRC_FEATURES_512 "sse4.2,pclmul,avx2,vpclmulqdq,avx512vl,gfni," TENON_AVX512_FEATURES
+#define TENON_CRC_FEATURES_128 "sse4.2,crc32,pclmul"
+#define TENON_CRC_FEATURES_256 "sse4.2,crc32,pclmul,avx2,vpclmulqdq"
+#define TENON_CRC_FEATURES_512 \
+  "sse4.2,crc32,pclmul,avx2,vpclmulqdq,avx512vl,gfni," TENON_AVX512_FEATURES
 
 namespace tenon::detail::cpu {
 

@@ -9,7 +9,7 @@ struct Split {
   V hi, lo;
 };
 
-enum class PowTable { kLog2, kExp2 };
+enum class PowTable { kLog2, kExp2, kLog2FromOne };
 
 /// The tables are small enough to sit in vector registers.
 template <class T>

@@ -43,10 +43,12 @@ template <class T>
 struct Source {
   using D = ScalableTag<T>;
 
-  /// `room` is a vector's worth of space for a repeated value.
+  /// `room` has space for kRoom copies of a repeated value.
+  template <size_t kRoom = MaxLanes(D())>
   static HWY_INLINE Source of(DenseInput input, T* room) {
     if (input.data != nullptr) return {static_cast<const T*>(input.data), ~size_t{0}};
-    StoreU(Set(D(), repeated_value<T>(input)), D(), room);
+    for (size_t i = 0; i < kRoom; i += Lanes(D()))
+      StoreU(Set(D(), repeated_value<T>(input)), D(), room + i);
     return {room, 0};
   }
 

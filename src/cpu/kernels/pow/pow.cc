@@ -38,10 +38,12 @@ using math::Split;
 // clang-format off
 #include "cpu/kernels/leave_clean-inl.h"
 #include "cpu/kernels/halves-inl.h"
+#include "cpu/kernels/pow/abreast-inl.h"
 #include "cpu/kernels/pow/lanes-inl.h"
 #include "cpu/kernels/pow/pow_lookup-inl.h"
 #include "math/pow-inl.h"
 #include "cpu/kernels/pow/pow_shortcut-inl.h"
+#include "cpu/kernels/pow/pow_survey-inl.h"
 #include "cpu/kernels/pow/pow_float-inl.h"
 #include "cpu/kernels/pow/pow_half-inl.h"
 #include "cpu/kernels/pow/pow_estimate-inl.h"

@@ -17,78 +17,60 @@ constexpr float kFixedError = 0x1.8p-21F;
 constexpr float kErrorPerOctave = 0x1p-22F;
 constexpr float kMostOctaves = 124;
 
-/// Vectors that go side by side, so that none waits for its own last step.
-constexpr size_t kAbreast = 4;
-constexpr size_t kEstimateStep = kAbreast * MaxLanes(Floats());
-using Abreast = Vec<Floats>[kAbreast];
-
-#undef TENON_EACH
-#define TENON_EACH(k) _Pragma("GCC unroll 4") for (size_t k = 0; k < kAbreast; ++k)
+using Four = Abreast<Vec<Floats>, 4>;
+constexpr size_t kEstimateStep = Four::kLanes;
 
 template <size_t kTerms>
-HWY_INLINE void short_series(const float (&terms)[kTerms], const Abreast& x, Abreast& sum) {
-  TENON_EACH(k) sum[k] = Set(Floats(), terms[0]);
+HWY_INLINE Four short_series(const float (&terms)[kTerms], const Four& x) {
+  Four sum = Set(Floats(), terms[0]);
 #pragma GCC unroll 8
-  for (size_t i = 1; i < kTerms; ++i) {
-    TENON_EACH(k) sum[k] = MulAdd(sum[k], x[k], Set(Floats(), terms[i]));
-  }
+  for (size_t i = 1; i < kTerms; ++i) sum = MulAdd(sum, x, Set(Floats(), terms[i]));
+  return sum;
 }
 
-/// For positive normal numbers.
-HWY_INLINE void estimate_log2(const Abreast& x, Abreast& log) {
+/// log2 |x|, for normal numbers under 2^126.
+HWY_INLINE Four estimate_log2(const Four& x) {
   const Floats d;
-  const RebindToSigned<Floats> di;
-  const auto root_of_half = BitCast(di, Set(d, 0x1.6a09e6p-1F));
-  Abreast octaves;
-  Abreast s;
-  Abreast s_squared;
-  TENON_EACH(k) {
-    const auto moved = BitCast(di, x[k]) - root_of_half;
-    const auto m = BitCast(d, (moved & Set(di, 0x7fffff)) + root_of_half);
-    octaves[k] = ConvertTo(d, ShiftRight<23>(moved));
-    s[k] = (m - Set(d, 1)) / (m + Set(d, 1));
-    s_squared[k] = s[k] * s[k];
-  }
-  short_series(kShortLog, s_squared, log);
-  TENON_EACH(k) log[k] = MulAdd(log[k], s[k], octaves[k]);
+  const RebindToUnsigned<Floats> du;
+  constexpr uint32_t kFromRootOfTwo =
+      std::bit_cast<uint32_t>(2.0F) - std::bit_cast<uint32_t>(0x1.6a09e6p+0F);
+  Four power_of_two = BitCast(d, (BitCast(du, x) + Set(du, kFromRootOfTwo)) & Set(du, 0xff800000));
+  Four s = (x - power_of_two) / (x + power_of_two);
+  return MulAdd(short_series(kShortLog, s * s), s,
+                each(TENON_LIFT(octave_of(d, v...)), power_of_two));
 }
 
 /// 2^(y * log), and the magnitude of that exponent, which must be under kMostOctaves.
-HWY_INLINE void estimate_exp2(const Abreast& y, const Abreast& log, Abreast& power,
-                              Abreast& octaves) {
+HWY_INLINE Four estimate_exp2(const Four& y, const Four& log, Four& octaves) {
   const Floats d;
   const RebindToUnsigned<Floats> du;
   const auto shift = Set(d, 0x1.8p23F);  // Adding it leaves the nearest integer in the low bits.
-  Abreast shifted;
-  Abreast r;
-  TENON_EACH(k) {
-    shifted[k] = MulAdd(y[k], log[k], shift);
-    const auto whole = shifted[k] - shift;
-    r[k] = MulSub(y[k], log[k], whole);
-    octaves[k] = Abs(whole);
-  }
-  short_series(kShortExp, r, power);
-  TENON_EACH(k) {
-    power[k] = BitCast(d, BitCast(du, power[k]) + ShiftLeft<23>(BitCast(du, shifted[k])));
-  }
+  Four shifted = MulAdd(y, log, shift);
+  Four minus_whole = Four(shift) - shifted;
+  octaves = Abs(minus_whole);
+  Four power = short_series(kShortExp, MulAdd(y, log, minus_whole));
+  return BitCast(d, BitCast(du, power) + ShiftLeft<23>(BitCast(du, shifted)));
 }
 
 template <class Half, class Stored>
-HWY_INLINE void load_abreast(const Stored* from, Abreast& values) {
+HWY_INLINE Four load_four(const Stored* from) {
+  Four values;
   Half::load_pair(from, values[0], values[1]);
   Half::load_pair(from + kEstimateStep / 2, values[2], values[3]);
+  return values;
 }
 
 template <class Half>
-HWY_INLINE void store_abreast(const Abreast& values, uint16_t* to) {
+HWY_INLINE void store_four(const Four& values, uint16_t* to) {
   Half::store_pair(values[0], values[1], to);
   Half::store_pair(values[2], values[3], to + kEstimateStep / 2);
 }
 
 /// Writes both ends of each lane's interval, rounded. Returns false if a power is out of range.
 template <class Half, bool kZeros, bool kSigns>
-HWY_NOINLINE bool estimate(const uint16_t* x, const HalfExponent& exponents, size_t count,
-                           uint16_t* lower, uint16_t* upper) {
+HWY_NOINLINE HWY_FLATTEN bool estimate(const uint16_t* x, const HalfExponent& exponents,
+                                       size_t count, uint16_t* lower, uint16_t* upper) {
+  using V = Vec<Floats>;
   const Floats d;
   const RebindToUnsigned<Floats> du;
   const HalfExponent y = exponents;  // A copy, which the stores below cannot change.
@@ -99,80 +81,76 @@ HWY_NOINLINE bool estimate(const uint16_t* x, const HalfExponent& exponents, siz
     }
   };
   HWY_ALIGN float logs[kHalfBlock];
-  Abreast base;
-  Abreast log;
   for (size_t i = 0; i < count; i += kEstimateStep) {
-    load_abreast<Half>(x + i, base);
-    TENON_EACH(k) {
-      if (kSigns) base[k] = Abs(base[k]);
-    }
+    Four base = load_four<Half>(x + i);
     prefetch(i);
-    estimate_log2(base, log);
-    TENON_EACH(k) {
-      if (kZeros) log[k] = IfThenZeroElse(base[k] == Zero(d), log[k]);
-      Store(log[k], d, logs + i + k * Lanes(d));
-    }
+    TENON_EACH(k, 2 * kEstimateStep / kCacheLine)
+    __builtin_prefetch(x + kHalfBlock + i + k * kCacheLine / 2);
+    Four log = estimate_log2(base);
+    if (kZeros)
+      log = each([&](V v, V of) HWY_ATTR { return IfThenZeroElse(of == Zero(d), v); }, log, base);
+    log.store(logs + i);
   }
 
+  // The largest float stands for infinity, to which it rounds, since that has no interval.
+  const auto with_finite_zero = [&](V base, V exponent, V power) HWY_ATTR {
+    const V of_zero = IfThenElseZero(exponent < Zero(d), Set(d, Format<float>::kLargest));
+    return IfThenElse(AndNot(exponent == Zero(d), base == Zero(d)), of_zero, power);
+  };
+  const V repeated = Set(d, repeated_value<float>(y));
+  const V of_minus_one = with_sign(d, Set(d, -1), repeated, Set(d, 1));
+  const auto with_repeated_sign = [&](V base, V power) HWY_ATTR {
+    return IfThenElse(base < Zero(d), power * of_minus_one, power);
+  };
   auto most_octaves = Zero(du);  // As bits, since those of a NaN are larger than any number's.
   for (size_t i = 0; i < count; i += kEstimateStep) {
-    Abreast exponent;
-    Abreast power;
-    Abreast octaves;
-    Abreast low;
-    Abreast high;
-    TENON_EACH(k) {
-      log[k] = Load(d, logs + i + k * Lanes(d));
-      exponent[k] = Set(d, repeated_value<float>(y));
-    }
-    if (y.data != nullptr) {
-      y.is_wide() ? load_abreast<Half>(static_cast<const float*>(y.data) + i, exponent)
-                  : load_abreast<Half>(static_cast<const uint16_t*>(y.data) + i, exponent);
+    Four exponent = repeated;
+    if (y.data != nullptr && y.is_wide()) {
+      exponent = load_four<Half>(static_cast<const float*>(y.data) + i);
+    } else if (y.data != nullptr) {
+      exponent = load_four<Half>(static_cast<const uint16_t*>(y.data) + i);
     }
     prefetch(count + i);
-    estimate_exp2(exponent, log, power, octaves);
-    if (kZeros || kSigns) load_abreast<Half>(x + i, base);
-    TENON_EACH(k) {
-      most_octaves = Max(most_octaves, BitCast(du, octaves[k]));
-      if (kZeros) {
-        // The largest float stands for infinity, to which it rounds, since that has no interval.
-        const auto of_zero = IfThenElseZero(exponent[k] < Zero(d), Set(d, Format<float>::kLargest));
-        power[k] =
-            IfThenElse(AndNot(exponent[k] == Zero(d), base[k] == Zero(d)), of_zero, power[k]);
-      }
-      if (kSigns) power[k] = with_sign(d, base[k], exponent[k], power[k]);
-      const auto error = MulAdd(octaves[k], Set(d, kErrorPerOctave), Set(d, kFixedError));
-      low[k] = NegMulAdd(power[k], error, power[k]);
-      high[k] = MulAdd(power[k], error, power[k]);
+    Four octaves;
+    Four power = estimate_exp2(exponent, Four::load(logs + i), octaves);
+    TENON_EACH(k, 4) most_octaves = Max(most_octaves, BitCast(du, octaves[k]));
+    Four base = load_four<Half>(x + i);
+    if (kZeros) power = each(with_finite_zero, base, exponent, power);
+    if (kSigns && !kZeros && y.data == nullptr) {
+      power = each(with_repeated_sign, base, power);
+    } else if (kSigns) {
+      power = each(TENON_LIFT(with_sign(d, v...)), base, exponent, power);
     }
-    store_abreast<Half>(low, lower + i);
-    store_abreast<Half>(high, upper + i);
+    Four error = MulAdd(octaves, Set(d, kErrorPerOctave), Set(d, kFixedError));
+    store_four<Half>(NegMulAdd(power, error, power), lower + i);
+    store_four<Half>(MulAdd(power, error, power), upper + i);
   }
   return AllTrue(d, BitCast(d, most_octaves) < Set(d, kMostOctaves));
 }
 
-/// The form of `estimate` for a block's bases. Null unless all are zeros, or normal as float32.
+/// The form of `estimate` for a block's bases. Null unless all are zeros, or suit estimate_log2.
 template <class Half>
 HWY_INLINE auto estimate_for(const uint16_t* x, size_t count) {
   const ScalableTag<uint16_t> d;
-  const auto all_finite_from = [&](uint16_t least, auto key) HWY_ATTR {
-    auto farthest = Zero(d);
-#pragma GCC unroll 2
-    for (size_t i = 0; i < count; i += Lanes(d)) {
-      farthest = Max(farthest, key(LoadU(d, x + i)) - Set(d, least));
+  const auto all_suit_from = [&](uint16_t least, auto key) HWY_ATTR {
+    Abreast<Vec<decltype(d)>, 2> distances = Zero(d);
+    for (size_t i = 0; i < count; i += kEstimateStep) {
+      TENON_EACH(k, 2)
+      distances[k] = Max(distances[k], key(LoadU(d, x + i + k * Lanes(d))) - Set(d, least));
     }
-    return AllTrue(d, farthest < Set(d, static_cast<uint16_t>(Half::kInfinity - least)));
+    const auto farthest = Max(distances[0], distances[1]);
+    return AllTrue(d, farthest < Set(d, static_cast<uint16_t>(Half::kTooLargeToEstimate - least)));
   };
   constexpr uint16_t kLeast = Half::kLeastNormalFloat;
   const auto bits = [](auto v) HWY_ATTR { return v; };
   const auto magnitude = [&](auto v) HWY_ATTR { return v & Set(d, 0x7fff); };
   const auto unless_zero = [&](auto v)
                                HWY_ATTR { return IfThenElse(v == Zero(d), Set(d, kLeast), v); };
-  if (all_finite_from(kLeast, bits)) return estimate<Half, false, false>;
-  if (all_finite_from(kLeast, unless_zero)) return estimate<Half, true, false>;
-  if (all_finite_from(kLeast, magnitude)) return estimate<Half, false, true>;
+  if (all_suit_from(kLeast, bits)) return estimate<Half, false, false>;
+  if (all_suit_from(kLeast, unless_zero)) return estimate<Half, true, false>;
+  if (all_suit_from(kLeast, magnitude)) return estimate<Half, false, true>;
   const bool in_reach =
-      all_finite_from(kLeast, [&](auto v) HWY_ATTR { return unless_zero(magnitude(v)); });
+      all_suit_from(kLeast, [&](auto v) HWY_ATTR { return unless_zero(magnitude(v)); });
   return in_reach ? &estimate<Half, true, true> : nullptr;
 }
 

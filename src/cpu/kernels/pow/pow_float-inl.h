@@ -7,89 +7,30 @@
 
 constexpr size_t kBlock = tuning::kPowBlock;
 
-/// Every shortcut exponent has at most one bit of mantissa. This gives the others, left-aligned.
-template <class D, class V>
-HWY_INLINE auto mantissa_tail(D /*d*/, V y) {
-  return ShiftLeft<8 * sizeof(TFromD<D>) - Format<TFromD<D>>::kMantissa + 1>(
-      BitCast(RebindToUnsigned<D>(), y));
+template <class T>
+using Group = Abreast<Vec<ScalableTag<T>>, HWY_TARGET == HWY_AVX2 ? 2 : 4>;
+
+/// log2_split of |x|, with the same bits in fewer steps. It leaves x in its own octave, which for a
+/// moderate base only scales some intermediate values by a power of two. Zero gives NaN.
+template <class D, class V, class T = TFromD<D>>
+HWY_INLINE Split<V> log2_of_moderate(D d, V x) {
+  const RebindToUnsigned<D> du;
+  constexpr int kShift = Format<T>::kMantissa - PowConstants<T>::kIndexBits;
+  constexpr auto kStep = typename Format<T>::Bits{1} << kShift;
+  if (HWY_TARGET != HWY_AVX3) x = Abs(x);
+  auto nudged = BitCast(du, x) + Set(du, kStep / 2);
+  V centre = BitCast(d, nudged & Set(du, 0 - kStep));
+  return log2_near_centre<PowTable::kLog2FromOne>(
+      d, x, centre, each(TENON_LIFT(octave_of(d, v...)), centre), ShiftRight<kShift>(nudged));
 }
 
-/// The kinds of input in a block. It keeps running minima and maxima of the lanes' top 32 bits.
-template <class T>
-class Survey {
-  using D = ScalableTag<T>;
-  using F = Format<T>;
-  using Words = Repartition<uint32_t, D>;
-  using Bits = RebindToUnsigned<D>;
-
- public:
-  HWY_INLINE Survey()
-      : signs_(Zero(D())),
-        least_base_(Set(Words(), UINT32_MAX)),
-        most_base_(Zero(Words())),
-        most_exponent_(Zero(Words())),
-        least_tail_(Set(Words(), UINT32_MAX)) {}
-
-  HWY_INLINE void add_base(Vec<D> x) {
-    signs_ = signs_ | x;
-    least_base_ = Min(least_base_, BitCast(Words(), Abs(x)));
-    most_base_ = Max(most_base_, BitCast(Words(), Abs(x)));
-  }
-
-  HWY_INLINE void add_exponent(Vec<D> y) {
-    most_exponent_ = Max(most_exponent_, BitCast(Words(), Abs(y)));
-    least_tail_ = Min(least_tail_, BitCast(Words(), mantissa_tail(D(), y)));
-  }
-
-  /// Whether a base is zero or subnormal.
-  HWY_INLINE bool has_tiny_base() const {
-    return !AllFalse(D(), BitCast(D(), least_base_) < Set(D(), F::kLeastNormal));
-  }
-
-  /// Finds the least base again, among those that are not zero.
-  HWY_INLINE void leave_out_zeros(const T* x, size_t count) {
-    least_base_ = BitCast(Words(), Set(D(), T{1}));
-    for (size_t i = 0; i < count; i += Lanes(D())) {
-      const auto magnitude = BitCast(Bits(), Abs(LoadU(D(), x + i)));
-      least_base_ = Min(least_base_, BitCast(Words(), magnitude - Set(Bits(), 1)));
-    }
-  }
-
-  /// True only if every base is a normal number, and every result is sure to be.
-  HWY_INLINE bool is_in_range() const {
-    const auto octaves_from_one = [](Vec<Words> base) HWY_ATTR {
-      const auto biased = BitCast(D(), ShiftRight<F::kMantissa>(BitCast(Bits(), base)) |
-                                           BitCast(Bits(), Set(D(), T(F::kOctave))));
-      return Abs(biased - Set(D(), T(F::kOctave + F::kBias)));
-    };
-    // Each lane has its own bounds, which is all that it needs.
-    const auto octaves = Max(octaves_from_one(least_base_), octaves_from_one(most_base_));
-    const auto bound = (octaves + Set(D(), T{1})) * BitCast(D(), most_exponent_);
-    return AllTrue(D(), And(octaves < Set(D(), T(F::kBias)), bound < Set(D(), F::kSafeRange - 1)));
-  }
-
-  HWY_INLINE bool has_negative_base() const {
-    const RebindToSigned<D> di;
-    return !AllFalse(di, BitCast(di, signs_) < Zero(di));
-  }
-
-  HWY_INLINE bool may_have_shortcuts() const {
-    return !AllFalse(Bits(),
-                     ShiftRight<8 * sizeof(T) - 32>(BitCast(Bits(), least_tail_)) == Zero(Bits()));
-  }
-
- private:
-  Vec<D> signs_;
-  Vec<Words> least_base_;
-  Vec<Words> most_base_;
-  Vec<Words> most_exponent_;
-  Vec<Words> least_tail_;
-};
-
-template <class D, class V>
-HWY_INLINE bool may_be_shortcut(D d, V y) {
-  const RebindToUnsigned<D> du;
-  return !AllFalse(du, mantissa_tail(d, y) == Zero(du));
+/// with_zero, where the magnitude of a zero's power may be NaN.
+template <class D, class V, class T = TFromD<D>>
+HWY_INLINE V with_zero_for_nan(D d, V x, V y, V magnitude) {
+  const V unless_negative = IfThenElseZero(y == Zero(d), Set(d, T{1}));
+  return IfThenElse(x == Zero(d),
+                    IfThenElse(y < Zero(d), Set(d, Format<T>::kInfinity), unless_negative),
+                    magnitude);
 }
 
 /// with_sign for exponents below 2^22, whose parity then shows in the last bit of a sum.
@@ -102,112 +43,126 @@ HWY_INLINE V with_sign_of_small_power(D d, V x, V y, V magnitude) {
   return IfThenElse(shifted - shift == y, magnitude | (odd & x), if_fractional);
 }
 
-/// with_shortcuts for normal bases and results, which need none of its guards.
+// These two are with_shortcuts for normal bases and results, which need none of its guards.
+
 template <class D, class V, class T = TFromD<D>>
-HWY_INLINE V with_whole_shortcuts(D d, V x, V y, V result) {
-  const V inverse = Set(d, T{1}) / x;
+HWY_INLINE V with_squares_and_cubes(D d, V x, V y, V result) {
   result = IfThenElse(y == Set(d, T{2}), x * x, result);
-  result = IfThenElse(y == Set(d, T{3}), MulAdd(x * x, x, cube_correction(x)), result);
+  return IfThenElse(y == Set(d, T{3}), MulAdd(x * x, x, cube_correction(x)), result);
+}
+
+template <class D, class V, class T = TFromD<D>>
+HWY_INLINE V with_inverses(D d, V x, V y, V result) {
+  const V inverse = Set(d, T{1}) / x;
   result = IfThenElse(y == Set(d, T{-1}), inverse, result);
   return IfThenElse(y == Set(d, T{-2}),
                     MulAdd(inverse, inverse, inverse_square_correction(d, x, inverse)), result);
 }
 
-/// Any vector, in one pass.
-template <class T>
-HWY_NOINLINE void raise_vector(T* out, const T* x, const T* y) {
-  const ScalableTag<T> d;
-  StoreU(power(d, LoadU(d, x), LoadU(d, y)), d, out);
+/// A call, to keep the code small.
+template <class D, class V>
+HWY_NOINLINE V with_any_shortcuts(D d, V x, V y, V result) {
+  return with_shortcuts(d, x, y, result);
 }
 
-/// Raises whole vectors, up to a block.
+/// Any inputs, a vector at a time.
 template <class T>
-HWY_NOINLINE void pow_block(T* out, Source<T> x, Source<T> y, size_t count, Upcoming upcoming) {
+HWY_NOINLINE void pow_in_one_pass(T* out, Source<T> x, Source<T> y, size_t count) {
+  const ScalableTag<T> d;
+  for (size_t i = 0; i < count; i += Lanes(d)) {
+    const size_t size = std::min(Lanes(d), count - i);
+    store_first(power(d, x.from(i).first(size), y.from(i).first(size)), d, out + i, size);
+  }
+}
+
+/// Raises whole groups, up to a block.
+template <class T>
+HWY_NOINLINE HWY_FLATTEN void pow_block(T* out, Source<T> x, Source<T> y, size_t count,
+                                        Upcoming upcoming) {
   using D = ScalableTag<T>;
+  using V = Group<T>;
   const D d;
-  constexpr size_t kStep = MaxLanes(d);
+  constexpr size_t kStep = V::kLanes;
+  constexpr size_t kVectors = kStep / MaxLanes(d);
+  const size_t bases = x.mask == 0 ? kStep : count;
+  Survey survey = survey_block(x.data, bases, y, count);
+
+  // Each loop fetches one input of the next block, so that memory is busy all the time.
+  if (upcoming.size == 0)
+    upcoming = {reinterpret_cast<const std::byte*>(y.from(kBlock).data), sizeof(T) & y.mask};
+  const auto prefetch = [](Upcoming next, size_t i) HWY_ATTR {
+    TENON_EACH(k, kStep * sizeof(T) / kCacheLine)
+    __builtin_prefetch(next.from(i + k * kCacheLine / sizeof(T)).data);
+  };
+
   HWY_ALIGN T hi[kBlock];
   HWY_ALIGN T lo[kBlock];
-  Survey<T> survey;
-
-  // Without a hint, what is read next is this block's exponents.
-  if (upcoming.size == 0)
-    upcoming = {reinterpret_cast<const std::byte*>(y.data), sizeof(T) & y.mask};
-  const size_t bases = x.mask == 0 ? kStep : count;
-#pragma GCC unroll 2
-  for (size_t i = 0; i < bases; i += kStep) {
-    const auto base = LoadU(d, x.data + i);
-    const auto log = log2_split(d, Abs(base), Zero(d));
-    survey.add_base(base);
-    __builtin_prefetch(upcoming.from(i).data);
-    Store(log.hi, d, hi + i);
-    Store(log.lo, d, lo + i);
-  }
-  const size_t exponents = y.mask == 0 ? kStep : count;
-#pragma GCC unroll 4
-  for (size_t i = 0; i < exponents; i += kStep) survey.add_exponent(LoadU(d, y.data + i));
-  const bool zeros = survey.has_tiny_base();
-  if (zeros) survey.leave_out_zeros(x.data, bases);
-  const bool in_range = survey.is_in_range();
-  const bool signs = survey.has_negative_base();
-  const bool shortcuts = survey.may_have_shortcuts();
-
-  // Stores finish(i, |x|^y) for each vector, which may return false to leave it to raise_vector.
-  const auto exponentiate = [&](auto finish) HWY_ATTR {
-#pragma GCC unroll 2
-    for (size_t i = 0; i < count; i += kStep) {
-      const Split<Vec<D>> log{Load(d, hi + (i & x.mask)), Load(d, lo + (i & x.mask))};
-      auto power = exp2_of_product(d, y[i], log, Zero(RebindToUnsigned<D>()));
-      if (!finish(x[i], y[i], power)) [[unlikely]] {
-        raise_vector(out + i, x.from(i).data, y.from(i).data);
-        continue;
-      }
-      StoreU(power.value, d, out + i);
+  const auto take_logarithms = [&](auto log2) HWY_ATTR {
+    for (size_t i = 0; i < bases; i += kStep) {
+      prefetch({reinterpret_cast<const std::byte*>(x.data + kBlock), sizeof(T)}, i);
+      Split<V> log = log2(V::load(x.data + i));
+      log.hi.store(hi + i);
+      log.lo.store(lo + i);
     }
   };
-  using Power = Exp2<Vec<D>>;
-  if (in_range && !zeros && !signs && !shortcuts) {
-    return exponentiate([](Vec<D>, Vec<D>, Power&) HWY_ATTR { return true; });
+  survey.moderate ? take_logarithms(TENON_LIFT(log2_of_moderate(d, v...)))
+                  : take_logarithms(TENON_LIFT(log2_split(d, Abs(v)..., V(Zero(d)))));
+
+  const auto exponentiate = [&](size_t i, const V& exponent) HWY_ATTR {
+    prefetch(upcoming, i);
+    Split<V> log{V::load(hi + (i & x.mask)), V::load(lo + (i & x.mask))};
+    return exp2_of_product(d, exponent, log, Zero(RebindToUnsigned<D>()));
+  };
+  if (survey.in_range && !survey.zeros && !survey.signs && !survey.shortcuts) {
+    for (size_t i = 0; i < count; i += kStep)
+      exponentiate(i, V::load(y.from(i).data)).value.store(out + i);
+    return;
   }
-  if (in_range && !(zeros && shortcuts)) {
-    return exponentiate([&](Vec<D> base, Vec<D> exponent, Power& power) HWY_ATTR {
-      if (zeros) power.value = with_zero(d, base, exponent, power.value);
-      if (signs) power.value = with_sign_of_small_power(d, base, exponent, power.value);
-      if (!shortcuts || !may_be_shortcut(d, exponent)) return true;
-      power.value = AllFalse(d, Abs(exponent) == Set(d, T{0.5}))
-                        ? with_whole_shortcuts(d, base, exponent, power.value)
-                        : with_shortcuts(d, base, exponent, power.value);
-      return true;
-    });
+  const bool is_guarded = !survey.in_range || survey.zeros || survey.roots;
+  for (size_t i = 0; i < count; i += kStep) {
+    V base = V::load(x.from(i).data);
+    V exponent = V::load(y.from(i).data);
+    auto [result, minus_log2] = exponentiate(i, exponent);
+    const auto finish = [&](auto step) HWY_ATTR { result = each(step, base, exponent, result); };
+    if (!survey.in_range) {
+      auto ordinary = FirstN(d, Lanes(d));
+      TENON_EACH(k, kVectors)
+      ordinary = And(ordinary, is_ordinary(d, base[k], exponent[k], minus_log2[k]));
+      if (!AllTrue(d, ordinary)) {
+        pow_in_one_pass(out + i, x.from(i), y.from(i), kStep);
+        continue;
+      }
+    }
+    if (survey.zeros) finish(TENON_LIFT(with_zero_for_nan(d, v...)));
+    if (survey.signs)
+      survey.in_range ? finish(TENON_LIFT(with_sign_of_small_power(d, v...)))
+                      : finish(TENON_LIFT(with_sign(d, v...)));
+    if (survey.shortcuts && is_guarded) {
+      finish(TENON_LIFT(with_any_shortcuts(d, v...)));
+    } else if (survey.shortcuts) {
+      finish(TENON_LIFT(with_squares_and_cubes(d, v...)));
+      if (survey.negative_exponents) finish(TENON_LIFT(with_inverses(d, v...)));
+    }
+    result.store(out + i);
   }
-  exponentiate([&](Vec<D> base, Vec<D> exponent, Power& power) HWY_ATTR {
-    if (!AllTrue(d, is_ordinary(d, base, exponent, power.minus_log2))) return false;
-    if (zeros) power.value = with_zero(d, base, exponent, power.value);
-    if (signs) power.value = with_sign(d, base, exponent, power.value);
-    if (shortcuts) power.value = with_shortcuts(d, base, exponent, power.value);
-    return true;
-  });
 }
 
 template <class T>
 void pow_float(const DenseOutput& to, DenseInput base, DenseInput exponent) {
-  const size_t count = to.count;
-  const ScalableTag<T> d;
-  constexpr size_t kStep = MaxLanes(d);
+  constexpr size_t kStep = Group<T>::kLanes;
   T* const out = static_cast<T*>(to.data);
   HWY_ALIGN T room[2 * kStep];
-  const auto x = Source<T>::of(base, room);
+  const auto x = Source<T>::template of<kStep>(base, room);
   const auto take = [&]<Shortcut kShortcut>()
-                        HWY_ATTR { pow_shortcut<kShortcut>(out, x, count, to.stores); };
+                        HWY_ATTR { pow_shortcut<kShortcut>(out, x, to.count, to.stores); };
   if (try_shortcut<T>(exponent, take)) return;
-  const auto y = Source<T>::of(exponent, room + kStep);
-  // The last vector, whole or not, goes in one pass: for a tiny call that is all there is.
-  const size_t last = (count - 1) / kStep * kStep;
-  for (size_t i = 0; i < last; i += kBlock) {
-    pow_block(out + i, x.from(i), y.from(i), std::min(kBlock, last - i), to.upcoming.from(i));
+  const auto y = Source<T>::template of<kStep>(exponent, room + kStep);
+  const size_t grouped = to.count / kStep * kStep;
+  for (size_t i = 0; i < grouped; i += kBlock) {
+    pow_block(out + i, x.from(i), y.from(i), std::min(kBlock, grouped - i), to.upcoming.from(i));
   }
-  const size_t rest = count - last;
-  store_first(power(d, x.from(last).first(rest), y.from(last).first(rest)), d, out + last, rest);
+  if (grouped < to.count)
+    pow_in_one_pass(out + grouped, x.from(grouped), y.from(grouped), to.count - grouped);
 }
 
 // NOLINTEND(misc-definitions-in-headers)

@@ -21,7 +21,7 @@ struct HalfExponent : DenseInput {
 // Besides the conversions of one vector, each format loads and stores a pair. Those may order the
 // lanes as they like, as long as they agree, and may round a tie either way.
 struct Float16 : Float16Lanes {
-  static constexpr uint16_t kInfinity = 0x7c00;
+  static constexpr uint16_t kTooLargeToEstimate = 0x7c00;
   static constexpr uint16_t kLeastNormalFloat = 1;
 
   static HWY_INLINE void load_pair(const uint16_t* from, Vec<Floats>& a, Vec<Floats>& b) {
@@ -39,7 +39,7 @@ struct Float16 : Float16Lanes {
 };
 
 struct BFloat16 : BFloat16Lanes {
-  static constexpr uint16_t kInfinity = 0x7f80;
+  static constexpr uint16_t kTooLargeToEstimate = 0x7e80;
   static constexpr uint16_t kLeastNormalFloat = 0x80;
 
   using D = RebindToUnsigned<Floats>;

@@ -1,9 +1,22 @@
 // Looks up pow's tables for a vector of indices, without gathers.
 // NOLINTBEGIN(misc-definitions-in-headers)
 
+/// The logarithms of the centres in [1, 2). Half of those are twice a centre of kLog2Table.
+template <class T>
+constexpr auto kLog2FromOne = [] {
+  std::array<Split<T>, size_t{1} << PowConstants<T>::kIndexBits> table = {};
+  constexpr size_t kHalf = table.size() / 2;
+  for (size_t i = 0; i < table.size(); ++i) {
+    table[i] = PowConstants<T>::kLog2Table[i ^ kHalf];
+    if (i >= kHalf) table[i].hi += 1;
+  }
+  return table;
+}();
+
 template <PowTable kTable, class T>
-constexpr const Split<T>* kEntries =
-    kTable == PowTable::kLog2 ? PowConstants<T>::kLog2Table : PowConstants<T>::kExp2Table;
+constexpr const Split<T>* kEntries = kTable == PowTable::kLog2   ? PowConstants<T>::kLog2Table
+                                     : kTable == PowTable::kExp2 ? PowConstants<T>::kExp2Table
+                                                                 : kLog2FromOne<T>.data();
 
 /// A table's high or low parts side by side, repeated to make sixteen.
 template <PowTable kTable, class T, T Split<T>::*kPart>
@@ -19,14 +32,19 @@ alignas(64) constexpr auto kColumn = [] {
 template <class D, class Index, class T = TFromD<D>>
 HWY_INLINE Vec<D> permute(D d, const T* column, Index index) {
   constexpr size_t kWidth = MaxLanes(D());
-  const RebindToUnsigned<D> du;
   if constexpr (kWidth >= size_t{1} << PowConstants<T>::kIndexBits) {
     return TableLookupLanes(Load(d, column), IndicesFromVec(d, index));
   } else {
-    const auto lanes = IndicesFromVec(d, HWY_ARCH_X86 ? index : index & Set(du, kWidth - 1));
+#if HWY_TARGET == HWY_AVX3  // Highway 1.0 lacks this instruction.
+    return Vec<D>{
+        _mm512_permutex2var_pd(Load(d, column).raw, index.raw, Load(d, column + kWidth).raw)};
+#else
+    const RebindToUnsigned<D> du;
+    const auto lanes = IndicesFromVec(d, index & Set(du, kWidth - 1));
     return IfThenElse(RebindMask(d, TestBit(index, Set(du, kWidth))),
                       TableLookupLanes(Load(d, column + kWidth), lanes),
                       TableLookupLanes(Load(d, column), lanes));
+#endif
   }
 }
 
@@ -56,6 +74,17 @@ HWY_INLINE Split<Vec<D>> lookup(D d, Index index) {
     }
     return {InterleaveLower(d, halves[0], halves[1]), InterleaveUpper(d, halves[0], halves[1])};
   }
+}
+
+template <PowTable kTable, class D, class Index, size_t kCount>
+HWY_INLINE auto lookup(D d, const Abreast<Index, kCount>& index) {
+  Split<Abreast<Vec<D>, kCount>> entries;
+  TENON_EACH(k, kCount) {
+    const auto entry = lookup<kTable>(d, index[k]);
+    entries.hi[k] = entry.hi;
+    entries.lo[k] = entry.lo;
+  }
+  return entries;
 }
 
 // NOLINTEND(misc-definitions-in-headers)

@@ -98,8 +98,11 @@ set_property(SOURCE ${kernels} cpu/crc/gather.cc platform/pages.cc runtime/pool_
   PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 set_property(TARGET tenon PROPERTY UNITY_BUILD_BATCH_SIZE 28)
 
-# Wide loads of a shape that has just been written would each wait for its narrow stores.
-set_property(SOURCE c_api/arguments.cc APPEND PROPERTY COMPILE_OPTIONS -fno-tree-slp-vectorize)
+# Wide loads of a shape or plan that has just been written would each wait for its narrow stores.
+# The kernels read a fill's pattern whole, so it is best written whole.
+target_compile_options(tenon PRIVATE -fno-tree-slp-vectorize)
+set_property(SOURCE ${kernels} ops/fill.cc cpu/move/copy.cc APPEND
+  PROPERTY COMPILE_OPTIONS -ftree-slp-vectorize)
 
 # These are mostly checks and calls, which gain little speed for much code.
 if(NOT CMAKE_UNITY_BUILD)

@@ -215,6 +215,7 @@ TEST_P(Cpu, PowOfABlockEqualsPowOfEachElement) {
       [&] { return random.uniform(-4, 4); },
       [&] { return whole(-4, 8); },
       [&] { return whole(-6, 6) / 2; },
+      [&] { return whole(0, 4); },
       [&] { return whole(5, 7); },
       [&] { return 7; },
       [&] { return random.uniform(-40, 40); },
@@ -242,6 +243,31 @@ TEST_P(Cpu, PowOfABlockEqualsPowOfEachElement) {
             << &draw_exponent - exponents.data();
         memory().clear();
       }
+    }
+  }
+}
+
+// A block of moderate bases takes a shorter logarithm, whose smallest terms are near a table's
+// centres.
+TEST_P(Cpu, PowOfABlockIsTheSameInEveryOctave) {
+  constexpr int64_t kCount = 64;
+  for (const auto& [dtype, octaves, digits] :
+       {std::tuple(kFloat32, 127, 24), std::tuple(kFloat64, 1023, 53),
+        std::tuple(kBFloat16, 127, 8)}) {
+    for (int octave = -octaves; octave <= octaves; ++octave, memory().clear()) {
+      std::vector<double> values(kCount);
+      for (double& value : values) {
+        const double centre = 1 + static_cast<double>(random.between(0, 31)) / 32;
+        const double offset =
+            std::ldexp(random.uniform(-2, 2), -static_cast<int>(random.between(4, digits)));
+        value = std::ldexp(centre + offset, octave);
+      }
+      const View base = memory().holding(narrow(dtype, values), dtype, kCount);
+      Tensor each = *empty(kCount, dtype);
+      for (int64_t i = 0; i < kCount; ++i)
+        pow_into(*each.select(0, i), *base.select(0, i), 0.9375).value();
+      ASSERT_EQ(download(*pow(base, 0.9375, context)), gather(each))
+          << dtype << " near 2^" << octave;
     }
   }
 }

@@ -36,6 +36,7 @@ class Tiles {
   /// `depth` along `across`, so that an operand that lies that way uses whole cache lines.
   Tiles(const Loop<kOperands>& loop, int64_t capacity, int across = 0, int64_t depth = 1)
       : loop_(loop) {
+    if (loop.count() <= capacity) return;  // Spares a small call the divisions.
     const int64_t reserved = across == 0 ? 1 : std::min({depth, capacity, loop.axes[across].size});
     capacity /= reserved;
     for (int i = 0; i < loop.rank; ++i) {
@@ -52,7 +53,7 @@ class Tiles {
   int64_t count() const { return count_; }
 
   /// The size of a whole tile along the innermost axis.
-  int64_t row_size() const { return loop_.rank == 0 ? 1 : extent_[0]; }
+  int64_t row_size() const { return count_ == 1 ? loop_.axis(0).size : extent_[0]; }
 
   /// Calls visit(offsets, tile) for some of the tiles.
   template <class Visit>
@@ -64,14 +65,15 @@ class Tiles {
     for (; !some.empty(); ++some.begin) {
       PerOperand<kOperands> offsets = {};
       Loop<kOperands> tile;
-      for (int i = 0; i < loop_.rank; ++i) {
+      const int cut_axes = count_ == 1 ? 0 : loop_.rank;
+      for (int i = 0; i < cut_axes; ++i) {
         const auto& [size, stride] = loop_.axes[i];
         const int64_t start = index[i] * extent_[i];
         for (size_t k = 0; k < kOperands; ++k) offsets[k] += start * stride[k];
         tile.add({std::min(extent_[i], size - start), stride});
       }
-      visit(offsets, tile);
-      for (int i = 0; i < loop_.rank && ++index[i] == grid_[i]; ++i) index[i] = 0;
+      visit(offsets, count_ == 1 ? loop_ : tile);
+      for (int i = 0; i < cut_axes && ++index[i] == grid_[i]; ++i) index[i] = 0;
     }
   }
 

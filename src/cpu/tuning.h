@@ -104,7 +104,7 @@ inline constexpr int64_t kWidePart = 512;
 inline constexpr int64_t kWideStreamedPart = 64;
 /// Rows of dense parts from which a kernel for each batch beats a plain loop, if the parts are
 /// alike and if they are not. [scale/concat_100000_inputs, scale/concat_200000_ragged]
-inline constexpr int64_t kLeastRowsIfAlike = 4;
+inline constexpr int64_t kLeastRowsIfAlike = 8;
 inline constexpr int64_t kLeastRowsIfRagged = 16;
 /// Rows of strided parts. With fewer, the lines that one part touches are still in L2 for the next.
 /// [corner/pack/strided_planes]

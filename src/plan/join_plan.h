@@ -49,6 +49,10 @@ struct Slice {
 
 /// The copy of a batch's first part. The others differ from it only in where they are.
 struct BatchCopy {
+  // With aggregate initialisation, GCC would first zero all of the layout's axes.
+  BatchCopy(int64_t run, int64_t part_offset, int64_t whole_offset)
+      : layout(run), in_part(part_offset), in_whole(whole_offset) {}
+
   Layout layout;
   int64_t in_part;   // Bytes from the part's first element to where the copy starts,
   int64_t in_whole;  // and from the whole's.
@@ -119,7 +123,7 @@ struct JoinPlan {
   BatchCopy copy_of(const Parts& batch, const Slice& a = {}, const Slice& b = {}) const {
     const Region& part = parts[batch.first];
     const int64_t element = part.element_size();
-    BatchCopy copy{Layout(element), 0, batch.start * whole.byte_stride(axis) + lead(part)};
+    BatchCopy copy{element, 0, batch.start * whole.byte_stride(axis) + lead(part)};
     for (int i = part.rank() - 1; i >= 0; --i) {
       if (part.size(i) == 1) continue;
       const Range range = a.clip(whole_axis(i), b.clip(whole_axis(i), {0, part.size(i)}));

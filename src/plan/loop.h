@@ -31,12 +31,16 @@ struct Loop {
     if (rank > 0 && continues(axes[rank - 1], axis)) {
       axes[rank - 1].size *= axis.size;
     } else {
-      axes[rank++] = axis;
+      assign(axes[rank++], axis);
     }
   }
 
   /// Like axes[i], but past the rank gives an axis of size 1.
-  Axis axis(int i) const { return i < rank ? axes[i] : Axis{1, {}}; }
+  Axis axis(int i) const {
+    Axis found{1, {}};
+    if (i < rank) assign(found, axes[i]);
+    return found;
+  }
 
   int64_t count() const {
     int64_t product = 1;
@@ -46,9 +50,9 @@ struct Loop {
 
   /// Removes axes[i] and returns it.
   Axis take(int i) {
-    const Axis taken = axis(i);
+    Axis taken = axis(i);
     if (i >= rank) return taken;
-    for (--rank; i < rank; ++i) axes[i] = axes[i + 1];
+    for (--rank; i < rank; ++i) assign(axes[i], axes[i + 1]);
     return taken;
   }
 
@@ -110,6 +114,12 @@ struct Loop {
   PerAxis<Axis> axes;  // Innermost first. Each has a size of 2 or more.
 
  private:
+  /// Field by field: a wide copy would wait for the narrow stores that have just made `from`.
+  static void assign(Axis& to, const Axis& from) {
+    to.size = from.size;
+    for (size_t k = 0; k < kOperands; ++k) to.stride[k] = from.stride[k];
+  }
+
   static void reverse(Axis& axis, PerOperand<kOperands>& moved) {
     for (size_t k = 0; k < kOperands; ++k) {
       moved[k] += (axis.size - 1) * axis.stride[k];

@@ -1,5 +1,6 @@
 function(tenon_has_onnx result python)
-  execute_process(COMMAND ${python} -c "import onnx" RESULT_VARIABLE failed ERROR_QUIET)
+  # A bare import would also take this folder's name for a package.
+  execute_process(COMMAND ${python} -c "import onnx.numpy_helper" RESULT_VARIABLE failed ERROR_QUIET)
   if(failed)
     set(${result} FALSE PARENT_SCOPE)
   endif()

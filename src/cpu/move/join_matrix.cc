@@ -37,7 +37,7 @@ BatchCopy JoinMatrix::copy_of(const Window& window) const {
   const int64_t own = width(plan.parts[window.parts.first]);
   const Range bytes = window.columns.within({0, own});
   BatchCopy copy{
-      Layout(bytes.size()), window.rows.begin * own + bytes.begin,
+      bytes.size(), window.rows.begin * own + bytes.begin,
       window.rows.begin * columns + window.parts.start * columns_per_index + bytes.begin};
   if (bytes.size() == columns) {
     copy.layout.run *= window.rows.size();

@@ -18,7 +18,7 @@ using enum Layout::Operand;
 template <class Visit>
 void for_each_group(int64_t count, int64_t most, Visit visit) {
   for (int64_t groups = divide_up(count, most), done = 0; groups > 0; --groups) {
-    const int64_t begin = std::exchange(done, done + (count - done) / groups);
+    const int64_t begin = std::exchange(done, groups == 1 ? count : done + (count - done) / groups);
     visit(Range{begin, done});
   }
 }

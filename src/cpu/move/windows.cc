@@ -73,7 +73,10 @@ void for_each_window(const JoinMatrix& matrix, const Schedule& schedule,
   const int64_t most_row_ranges = std::clamp<int64_t>(
       plan.whole.bytes() / kBytesPerPartVisited / std::ssize(plan.parts), 1, matrix.rows);
   int64_t column_ranges = schedule.tasks;
-  if (matrix.parts_share_rows) {
+  const bool rows_lie_outside =
+      matrix.row_axis >= 0 && std::abs(plan.whole.byte_stride(matrix.row_axis)) >
+                                  std::abs(plan.whole.byte_stride(plan.axis));
+  if (matrix.parts_share_rows || rows_lie_outside) {
     // A few rows do not share out evenly, and narrow columns would share cache lines.
     const int64_t row_bytes = plan.whole.bytes() / matrix.rows;
     const bool rows_suffice =

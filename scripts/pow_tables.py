@@ -19,7 +19,7 @@ struct Split {
   V hi, lo;
 };
 
-enum class PowTable { kLog2, kExp2, kLog2FromOne };
+enum class PowTable { kLog2, kExp2 };
 
 /// The tables are small enough to sit in vector registers.
 template <class T>
@@ -57,9 +57,7 @@ class Format:
 
 def constants(form: Format) -> str:
     size = 2**form.index_bits
-    centres = [mpf(i) / (2 * size) for i in range(3 * size // 2, 2 * size)]
-    centres += [1 + mpf(i) / size for i in range(size // 2)]
-    logs = [log(c) / LN2 for c in centres]
+    logs = [log(1 + mpf(i) / size) / LN2 for i in range(size)]
     grid = 2 ** (form.digits - form.exponent_bits)
     powers = [mpf(2) ** (mpf(j) / size) for j in range(size)]
 
@@ -77,7 +75,7 @@ template <>
 struct PowConstants<{form.name}> {{
 static constexpr int kIndexBits = {form.index_bits};
 
-// log2 of each centre in [0.75, 1.5). Adding any exponent to a `hi` is exact.
+// log2 of each centre, 1 + i / {size}. Adding any exponent to a `hi` is exact.
 {form.table("kLog2Table", logs, [nint(v * grid) / grid for v in logs])}
 
 // 2^(i / {size}).

@@ -9,7 +9,7 @@ struct Split {
   V hi, lo;
 };
 
-enum class PowTable { kLog2, kExp2, kLog2FromOne };
+enum class PowTable { kLog2, kExp2 };
 
 /// The tables are small enough to sit in vector registers.
 template <class T>
@@ -19,15 +19,15 @@ template <>
 struct PowConstants<float> {
   static constexpr int kIndexBits = 3;
 
-  // log2 of each centre in [0.75, 1.5). Adding any exponent to a `hi` is exact.
-  static constexpr Split<float> kLog2Table[] = {{-0x1.a9p-2F, 0x1.a39fbep-20F},
-                                                {-0x1.32cp-2F, 0x1.1c8f12p-22F},
-                                                {-0x1.8a88p-3F, -0x1.80abfcp-19F},
-                                                {-0x1.7d6p-4F, -0x1.25b3eep-22F},
-                                                {0x0p+0F, 0x0p+0F},
+  // log2 of each centre, 1 + i / 8. Adding any exponent to a `hi` is exact.
+  static constexpr Split<float> kLog2Table[] = {{0x0p+0F, 0x0p+0F},
                                                 {0x1.5cp-3F, 0x1.a39fbep-19F},
                                                 {0x1.49a8p-2F, -0x1.ed0cbap-20F},
-                                                {0x1.d674p-2F, 0x1.3e032ep-18F}};
+                                                {0x1.d674p-2F, 0x1.3e032ep-18F},
+                                                {0x1.2b8p-1F, 0x1.a39fbep-20F},
+                                                {0x1.66ap-1F, 0x1.1c8f12p-22F},
+                                                {0x1.9d5ep-1F, -0x1.80abfcp-19F},
+                                                {0x1.d054p-1F, -0x1.25b3eep-22F}};
 
   // 2^(i / 8).
   static constexpr Split<float> kExp2Table[] = {{0x1p+0F, 0x0p+0F},
@@ -52,23 +52,23 @@ template <>
 struct PowConstants<double> {
   static constexpr int kIndexBits = 4;
 
-  // log2 of each centre in [0.75, 1.5). Adding any exponent to a `hi` is exact.
-  static constexpr Split<double> kLog2Table[] = {{-0x1.a8ff971811p-2, 0x1.6879fa00b120ap-44},
-                                                 {-0x1.6cb0f6865dp-2, 0x1.c57f2495fb7fap-44},
-                                                 {-0x1.32bfee370fp-2, 0x1.979a5db68721dp-46},
-                                                 {-0x1.f5fd8a9064p-3, 0x1.cb6f70109b0f1p-47},
-                                                 {-0x1.8a8980abfcp-3, 0x1.66cccab240e9p-46},
-                                                 {-0x1.22dadc2ab4p-3, 0x1.6d25a5b8a19b2p-44},
-                                                 {-0x1.7d60496cfcp-4, 0x1.2ce6312ebb81dp-46},
-                                                 {-0x1.77394c9d98p-5, 0x1.395510d1e3f81p-44},
-                                                 {0x0p+0, 0x0p+0},
+  // log2 of each centre, 1 + i / 16. Adding any exponent to a `hi` is exact.
+  static constexpr Split<double> kLog2Table[] = {{0x0p+0, 0x0p+0},
                                                  {0x1.663f6fac9p-4, 0x1.3167ccc538261p-44},
                                                  {0x1.5c01a39fbep-3, -0x1.2f0c0bfe9dbecp-44},
                                                  {0x1.fbc16b9026p-3, 0x1.0144751b3314fp-44},
                                                  {0x1.49a784bcd2p-2, -0x1.1d406db502403p-44},
                                                  {0x1.91bba891f1p-2, 0x1.c22d2cad415aep-44},
                                                  {0x1.d6753e032fp-2, -0x1.7c407050799bfp-44},
-                                                 {0x1.0c10500d638p-1, 0x1.532c412ba94dbp-44}};
+                                                 {0x1.0c10500d638p-1, 0x1.532c412ba94dbp-44},
+                                                 {0x1.2b803473f78p-1, 0x1.6879fa00b120ap-44},
+                                                 {0x1.49a784bcd18p-1, 0x1.c57f2495fb7fap-44},
+                                                 {0x1.66a008e4788p-1, 0x1.979a5db68721dp-46},
+                                                 {0x1.82809d5be7p-1, 0x1.cb6f70109b0f1p-47},
+                                                 {0x1.9d5d9fd501p-1, 0x1.66cccab240e9p-46},
+                                                 {0x1.b74948f553p-1, 0x1.6d25a5b8a19b2p-44},
+                                                 {0x1.d053f6d2608p-1, 0x1.2ce6312ebb81dp-46},
+                                                 {0x1.e88c6b36268p-1, 0x1.395510d1e3f81p-44}};
 
   // 2^(i / 16).
   static constexpr Split<double> kExp2Table[] = {{0x1p+0, 0x0p+0},

@@ -53,7 +53,7 @@ TEST_P(Kernels, RaiseDenseFloatsOfAnyLength) {
   };
   check(float16());
   check(bfloat16());
-  check(double{});
+  check.operator()<double, Reciprocal::kQuick>(double{});
   check.operator()<float, Reciprocal::kQuick>(float{});
 }
 

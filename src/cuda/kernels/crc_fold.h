@@ -176,15 +176,14 @@ struct TransposedReader {
       TENON_UNROLL
       for (int32_t byte = 0; byte < 4; byte += kSize) {
         const int32_t element = (4 * i + byte) / kSize;
-        const std::byte* const address = at + int64_t{element} * step + 4 * i % kSize;
-        if (element < left) word |= uint32_t{load<Part>(address)} << (8 * byte);
-      }
-      if (index == kFoldWords - 1) {
-        at += int64_t{kPerRound} * step;
-        left -= kPerRound;
-        // Or the compiler keeps each multiple of it from round to round, and runs out of registers.
+        const uint32_t part = element < left ? load<Part>(at + 4 * i % kSize) : 0;
+        word += part << (8 * byte);
+        if (kSize == 8 && i % 2 == 0) continue;
+        // Or the compiler keeps each multiple of the step, and runs out of registers.
         forget_value(step);
+        at += step;
       }
+      if (index == kFoldWords - 1) left -= kPerRound;
       return word;
     }
 
@@ -199,8 +198,8 @@ struct TransposedReader {
     }
 
     uint64_t position;
-    const std::byte* at;  // The round's first element.
-    int32_t left;         // From there.
+    const std::byte* at;
+    int32_t left;  // From the round's first element.
     int32_t step;
     std::byte* to;
     int32_t left_to_copy;

@@ -109,17 +109,25 @@ struct MoveKernel<GatherPiece, kCapacity> : PieceList<GatherPiece, kCapacity> {
       index[k] = std::min(first + k * kThreads, piece.all_units - 1);
     }
     Offsets at = {};
+    const auto advance = [&](uint32_t k, uint32_t steps, const GatherPiece::Axis& axis) {
+      at.to[k] += static_cast<int32_t>(steps) * axis.to;
+      at.from[k] += static_cast<int32_t>(steps) * axis.from;
+    };
+    uint32_t i = 0;
     TENON_NO_UNROLL
-    for (uint32_t i = 0; i < piece.rank; ++i) {
+    for (; i + 1 < piece.rank; ++i) {
       const GatherPiece::Axis axis = piece.axes[i];
       TENON_UNROLL
       for (uint32_t k = 0; k < kUnitsPerThread; ++k) {
         const auto place = axis.size.divide(index[k]);
-        at.to[k] += static_cast<int32_t>(place.remainder) * axis.to;
-        at.from[k] += static_cast<int32_t>(place.remainder) * axis.from;
+        advance(k, place.remainder, axis);
         index[k] = place.quotient;
       }
     }
+    // The outermost axis needs no division.
+    const GatherPiece::Axis outermost = piece.axes[i];
+    TENON_UNROLL
+    for (uint32_t k = 0; k < kUnitsPerThread; ++k) advance(k, index[k], outermost);
     return at;
   }
 

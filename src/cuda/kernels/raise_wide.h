@@ -11,7 +11,7 @@
 
 namespace tenon::detail::cuda {
 
-/// How a float32 is inverted. kQuick is nvcc's own sequence without its branch for extreme numbers,
+/// How a number is inverted. kQuick is nvcc's own sequence without its branch for extreme numbers,
 /// which keeps lanes from overlapping. PTX does not promise that it rounds correctly, so it is only
 /// for the GPUs for which nvcc is known to emit it.
 enum class Reciprocal { kPortable, kQuick };
@@ -35,18 +35,30 @@ TENON_DEVICE math::Split<T> lookup(SharedTag<T, kReciprocal> d, Index index) {
 }
 
 #if defined(__CUDACC__)
-TENON_DEVICE float reciprocal_near_two(SharedTag<float, Reciprocal::kQuick> /*d*/, float v) {
+TENON_DEVICE float moderate_reciprocal(SharedTag<float, Reciprocal::kQuick> /*d*/, float v) {
   float guess;
   asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(guess) : "f"(v));
   return fmaf(guess, fmaf(-v, guess, 1), guess);
 }
+
+TENON_DEVICE double moderate_reciprocal(SharedTag<double, Reciprocal::kQuick> /*d*/, double v) {
+  double guess;
+  asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(v));
+  // The low word is nvcc's too, so that every step is the same as in its division.
+  guess = __hiloint2double(__double2hiint(guess), __double2hiint(v) + 0x300402);
+  const double error = fma(-v, guess, 1.0);
+  const double better = fma(guess, fma(error, error, error), guess);
+  return fma(better, fma(-v, better, 1.0), better);
+}
 #endif
 
-/// |x|^y, if both that and |x| are normal numbers.
+/// |x|^y, if that is a normal number and |x| is moderate.
 template <class D, class T>
 TENON_DEVICE auto common_power(D d, T x, T y) {
   using namespace math::one_lane;
-  return exp2_of_product(d, y, log2_split(d, Abs(x), T{0}), typename Format<T>::Bits{0});
+  const T centre = centre_of(d, Abs(x));
+  return exp2_of_product(d, y, log2_near_centre(d, Abs(x), centre, octave_of(d, centre)),
+                         typename Format<T>::Bits{0});
 }
 
 /// The result of y's own formula, if it has one, and otherwise `result`.
@@ -68,15 +80,25 @@ TENON_DEVICE Vector<uint32_t> raise_wide(D d, const Values<T>& x, const Values<T
   TENON_UNROLL
   for (uint32_t i = 0; i < Values<T>::kLanes; ++i) {
     guesses[i] = common_power(d, x.lanes[i], y.lanes[i]);
-    plain = all_true(plain, x.lanes[i] >= F::kLeastNormal, x.lanes[i] <= F::kLargest,
+    plain = all_true(plain, x.lanes[i] >= 1 / F::kModerate, x.lanes[i] <= F::kModerate,
                      Abs(guesses[i].minus_log2) < F::kSafeRange, !may_be_shortcut(i));
   }
   if (plain) return Values<T>::gather([&](uint32_t i) { return guesses[i].value; });
 
+  bool ordinary = true;
+  TENON_UNROLL
+  for (uint32_t i = 0; i < Values<T>::kLanes; ++i) {
+    const T size = Abs(x.lanes[i]);
+    const bool is_common = all_true(size >= 1 / F::kModerate, size <= F::kModerate,
+                                    Abs(guesses[i].minus_log2) < F::kSafeRange);
+    ordinary = all_true(ordinary,
+                        any_true(is_common, all_true(size == 0, Abs(y.lanes[i]) <= F::kLargest)));
+  }
+  if (!ordinary)
+    return Values<T>::gather([&](uint32_t i) { return whole_power(x.lanes[i], y.lanes[i]); });
   return Values<T>::gather([&](uint32_t i) {
     const T base = x.lanes[i];
     const T exponent = y.lanes[i];
-    if (!is_ordinary(d, base, exponent, guesses[i].minus_log2)) return whole_power(base, exponent);
     const T result = with_sign(d, base, exponent, with_zero(d, base, exponent, guesses[i].value));
     return may_be_shortcut(i) ? shortcut_or(base, exponent, result) : result;
   });
@@ -98,15 +120,16 @@ struct ScalarExponent {
         kept_sign(std::trunc(y) == y && std::trunc(y / 2) != y / 2 ? ~(~Bits{0} >> 1) : 0) {
     // An octave and a last bit to spare cover the errors of this and of the kernel's logarithm.
     const T octaves = (F::kSafeRange - 1) / std::fabs(y);
-    least = std::max(std::nextafter(std::exp2(-octaves), T{1}), T{F::kLeastNormal});
-    most = std::isfinite(y) ? std::nextafter(std::exp2(octaves), T{1}) : -1;
+    least = std::max(std::nextafter(std::exp2(-octaves), T{1}), 1 / F::kModerate);
+    most =
+        std::isfinite(y) ? std::min(std::nextafter(std::exp2(octaves), T{1}), T{F::kModerate}) : -1;
   }
 
   T value;
   T of_zero;
   T least_real;    // A lower base gives NaN.
   Bits kept_sign;  // The sign bit, if the exponent is odd.
-  T least;         // Between these, a base and its power are normal numbers.
+  T least;         // Between these, a base is moderate and its power is a normal number.
   T most;
 };
 
@@ -115,26 +138,27 @@ TENON_DEVICE Vector<uint32_t> raise_wide(D d, const Values<T>& x, const ScalarEx
   using namespace math::one_lane;
   using Bits = typename Format<T>::Bits;
   T results[Values<T>::kLanes];
-  bool plain = true;
+  // As bits, so that a NaN is the largest, and less one, so that zero is no candidate for least.
+  Bits least = ~Bits{0};
+  Bits most = 0;
+  bool positive = true;
   TENON_UNROLL
   for (uint32_t i = 0; i < Values<T>::kLanes; ++i) {
     results[i] = common_power(d, x.lanes[i], y.value).value;
-    plain = all_true(plain, x.lanes[i] >= y.least, x.lanes[i] <= y.most);
+    least = std::min(least, bits_as<Bits>(Abs(x.lanes[i])) - 1);
+    most = std::max(most, bits_as<Bits>(Abs(x.lanes[i])));
+    positive = all_true(positive, x.lanes[i] > 0);
   }
-  if (!plain) {
-    bool ordinary = true;
+  if (!all_true(least >= bits_as<Bits>(y.least) - 1, bits_as<T>(most) <= y.most)) {
+    TENON_UNROLL
+    for (uint32_t i = 0; i < Values<T>::kLanes; ++i) results[i] = whole_power(x.lanes[i], y.value);
+  } else if (!positive) {
     TENON_UNROLL
     for (uint32_t i = 0; i < Values<T>::kLanes; ++i) {
       const T base = x.lanes[i];
-      ordinary = all_true(ordinary, any_true(Abs(base) >= y.least, base == 0), Abs(base) <= y.most);
       const T magnitude = base == 0 ? y.of_zero : results[i];
       const T real = bits_as<T>(bits_as<Bits>(magnitude) | (bits_as<Bits>(base) & y.kept_sign));
       results[i] = base < y.least_real ? quiet_nan(d) : real;
-    }
-    if (!ordinary) {
-      TENON_UNROLL
-      for (uint32_t i = 0; i < Values<T>::kLanes; ++i)
-        results[i] = whole_power(x.lanes[i], y.value);
     }
   }
   return Values<T>::gather([&](uint32_t i) { return results[i]; });

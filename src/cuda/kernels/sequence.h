@@ -31,12 +31,13 @@ class Sequence {
     rows_ = Indexer<1>(loop);
     matrix_ = aligned_ ? matrix_of(row, loop, bytes() / kVectorBytes) : Matrix{};
     const bool flat = loop.rank == 0 && step_ == unit && Alignment(first).width() == kVectorBytes;
+    vectors_ = divide_up(bytes(), kVectorBytes);
     flat_vectors_ = flat ? bytes() / kVectorBytes : 0;
   }
 
   constexpr uint32_t unit() const { return unit_; }
   constexpr uint64_t bytes() const { return units_ * unit_; }
-  constexpr uint64_t vectors() const { return divide_up(bytes(), kVectorBytes); }
+  constexpr uint64_t vectors() const { return vectors_; }
 
   /// How many vectors, from the first on, `read_flat` can reach.
   constexpr uint64_t flat_vectors() const { return flat_vectors_; }
@@ -159,6 +160,7 @@ class Sequence {
 
   std::byte* data_;
   uint64_t units_;
+  uint64_t vectors_;
   uint64_t flat_vectors_;
   uint32_t unit_;
   bool aligned_;  // Each unit is at a multiple of its size.

@@ -37,7 +37,7 @@ HWY_INLINE Four estimate_log2(const Four& x) {
   Four power_of_two = BitCast(d, (BitCast(du, x) + Set(du, kFromRootOfTwo)) & Set(du, 0xff800000));
   Four s = (x - power_of_two) / (x + power_of_two);
   return MulAdd(short_series(kShortLog, s * s), s,
-                each(TENON_LIFT(octave_of(d, v...)), power_of_two));
+                each(TENON_LIFT(octave_of_magnitude(d, v...)), power_of_two));
 }
 
 /// 2^(y * log), and the magnitude of that exponent, which must be under kMostOctaves.

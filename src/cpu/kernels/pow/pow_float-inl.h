@@ -10,27 +10,12 @@ constexpr size_t kBlock = tuning::kPowBlock;
 template <class T>
 using Group = Abreast<Vec<ScalableTag<T>>, HWY_TARGET == HWY_AVX2 ? 2 : 4>;
 
-/// log2_split of |x|, with the same bits in fewer steps. It leaves x in its own octave, which for a
-/// moderate base only scales some intermediate values by a power of two. Zero gives NaN.
-template <class D, class V, class T = TFromD<D>>
+/// log2_split of |x| in fewer steps, for a moderate x.
+template <class D, class V>
 HWY_INLINE Split<V> log2_of_moderate(D d, V x) {
-  const RebindToUnsigned<D> du;
-  constexpr int kShift = Format<T>::kMantissa - PowConstants<T>::kIndexBits;
-  constexpr auto kStep = typename Format<T>::Bits{1} << kShift;
-  if (HWY_TARGET != HWY_AVX3) x = Abs(x);
-  auto nudged = BitCast(du, x) + Set(du, kStep / 2);
-  V centre = BitCast(d, nudged & Set(du, 0 - kStep));
-  return log2_near_centre<PowTable::kLog2FromOne>(
-      d, x, centre, each(TENON_LIFT(octave_of(d, v...)), centre), ShiftRight<kShift>(nudged));
-}
-
-/// with_zero, where the magnitude of a zero's power may be NaN.
-template <class D, class V, class T = TFromD<D>>
-HWY_INLINE V with_zero_for_nan(D d, V x, V y, V magnitude) {
-  const V unless_negative = IfThenElseZero(y == Zero(d), Set(d, T{1}));
-  return IfThenElse(x == Zero(d),
-                    IfThenElse(y < Zero(d), Set(d, Format<T>::kInfinity), unless_negative),
-                    magnitude);
+  if (HWY_TARGET != HWY_AVX3) x = Abs(x);  // There, the sign changes no step that matters.
+  V centre = centre_of(d, x);
+  return log2_near_centre(d, x, centre, each(TENON_LIFT(octave_of_magnitude(d, v...)), centre));
 }
 
 /// with_sign for exponents below 2^22, whose parity then shows in the last bit of a sum.
@@ -133,7 +118,7 @@ HWY_NOINLINE HWY_FLATTEN void pow_block(T* out, Source<T> x, Source<T> y, size_t
         continue;
       }
     }
-    if (survey.zeros) finish(TENON_LIFT(with_zero_for_nan(d, v...)));
+    if (survey.zeros) finish(TENON_LIFT(with_zero(d, v...)));
     if (survey.signs)
       survey.in_range ? finish(TENON_LIFT(with_sign_of_small_power(d, v...)))
                       : finish(TENON_LIFT(with_sign(d, v...)));

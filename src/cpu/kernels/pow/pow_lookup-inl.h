@@ -1,22 +1,9 @@
 // Looks up pow's tables for a vector of indices, without gathers.
 // NOLINTBEGIN(misc-definitions-in-headers)
 
-/// The logarithms of the centres in [1, 2). Half of those are twice a centre of kLog2Table.
-template <class T>
-constexpr auto kLog2FromOne = [] {
-  std::array<Split<T>, size_t{1} << PowConstants<T>::kIndexBits> table = {};
-  constexpr size_t kHalf = table.size() / 2;
-  for (size_t i = 0; i < table.size(); ++i) {
-    table[i] = PowConstants<T>::kLog2Table[i ^ kHalf];
-    if (i >= kHalf) table[i].hi += 1;
-  }
-  return table;
-}();
-
 template <PowTable kTable, class T>
-constexpr const Split<T>* kEntries = kTable == PowTable::kLog2   ? PowConstants<T>::kLog2Table
-                                     : kTable == PowTable::kExp2 ? PowConstants<T>::kExp2Table
-                                                                 : kLog2FromOne<T>.data();
+constexpr const Split<T>* kEntries =
+    kTable == PowTable::kLog2 ? PowConstants<T>::kLog2Table : PowConstants<T>::kExp2Table;
 
 /// A table's high or low parts side by side, repeated to make sixteen.
 template <PowTable kTable, class T, T Split<T>::*kPart>

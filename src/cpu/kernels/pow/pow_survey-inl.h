@@ -3,7 +3,7 @@
 
 /// The unbiased exponent field, whatever the sign. Zero gives some number below the normal range.
 template <class D, class V, class T = TFromD<D>>
-HWY_INLINE V octave_of([[maybe_unused]] D d, V x) {
+HWY_INLINE V octave_of_magnitude([[maybe_unused]] D d, V x) {
 #if HWY_TARGET == HWY_AVX3  // Highway 1.0 lacks this instruction.
   if constexpr (sizeof(T) == 4) {
     return V{_mm512_maskz_getexp_ps(0xffff, x.raw)};
@@ -11,9 +11,7 @@ HWY_INLINE V octave_of([[maybe_unused]] D d, V x) {
     return V{_mm512_maskz_getexp_pd(0xff, x.raw)};
   }
 #else
-  using F = Format<T>;
-  const auto field = ShiftRight<F::kMantissa>(BitCast(RebindToUnsigned<D>(), Abs(x)));
-  return (BitCast(d, field) | Set(d, T(F::kOctave))) - Set(d, T(F::kOctave + F::kBias));
+  return octave_of(d, Abs(x));
 #endif
 }
 
@@ -30,7 +28,7 @@ struct Survey {
   bool shortcuts;           ///< It may be true of exponents such as 4, which have none.
   bool roots;               ///< Known only with shortcuts.
   bool negative_exponents;  ///< The same.
-  bool moderate;  ///< Every base but zero is within 2^64 of 1 either way; for double, 2^512.
+  bool moderate;            ///< Every base but zero is.
   bool in_range;  ///< Every base but zero is a normal number, and its result is sure to be.
 };
 
@@ -115,11 +113,11 @@ HWY_INLINE Survey survey_block(const T* x, size_t bases, Source<T> y, size_t cou
   }
 
   // An infinite base or a NaN fails each comparison.
-  const V below = Neg(octave_of(d, least));
-  const V above = octave_of(d, most);
+  const V below = Neg(octave_of_magnitude(d, least));
+  const V above = octave_of_magnitude(d, most);
   const auto within = [&](V octaves)
                           HWY_ATTR { return AllTrue(d, And(below < octaves, above < octaves)); };
-  survey.moderate = within(Set(d, T((F::kBias + 1) / 2)));
+  survey.moderate = within(octave_of(d, Set(d, F::kModerate)));
   survey.in_range =
       within(Set(d, T(F::kBias))) &&
       AllTrue(d, (Max(below, above) + Set(d, T{1})) * most_exponent < Set(d, F::kSafeRange - 1));

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <thread>
 
+#include "bench/cuda/nvcomp.h"
 #include "bench/cuda/operands.h"
 #include "bench/cuda/timing.h"
 #include "tenon/cuda.h"
@@ -25,6 +26,16 @@ double copy_microseconds(size_t traffic, const Context& gpu) {
   });
 }
 
+/// A member of a JSON object, or nothing. A peer's failure must not cost the other cases.
+std::string nvcomp_time_of(const GpuCase& test, const Operands& operands, const Context& gpu) try {
+  if (test.op != "crc32c") return "";
+  const std::optional<double> time = nvcomp_microseconds(operands.first_input(), gpu);
+  return time.has_value() ? R"(, "nvcomp": )" + std::to_string(*time) : "";
+} catch (const Error& error) {
+  std::cerr << test.name << ": " << error.what() << '\n';
+  return "";
+}
+
 /// As members of a JSON object.
 std::string times_of(const GpuCase& test, uint32_t expected, const Context& gpu) {
   const Operands operands(test, gpu);
@@ -35,7 +46,8 @@ std::string times_of(const GpuCase& test, uint32_t expected, const Context& gpu)
   auto* const stream = static_cast<cudaStream_t>(gpu.stream);
   const double time = device_microseconds(stream, [&] { operands.call(); });
   return R"(, "tenon": )" + std::to_string(time) + R"(, "copy": )" +
-         std::to_string(copy_microseconds(operands.traffic(), gpu));
+         std::to_string(copy_microseconds(operands.traffic(), gpu)) +
+         nvcomp_time_of(test, operands, gpu);
 }
 
 void print_host_times(const Context& gpu) {

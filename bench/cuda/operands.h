@@ -19,6 +19,8 @@ class Operands {
   /// The bytes that a call reads and writes.
   size_t traffic() const;
 
+  const View& first_input() const { return inputs_[0]; }
+
   /// Prints the case as members of a JSON object.
   void describe(std::ostream& out) const;
 

@@ -2,7 +2,7 @@
 
     python3 report.py CASES.jsonl
 
-Without PyTorch, or where it sees no GPU, its column is left empty.
+Without PyTorch, or where it sees no GPU, its cells are left empty.
 """
 
 import json
@@ -119,11 +119,12 @@ def main(path: Path) -> None:
     records = [json.loads(line) for line in path.read_text().splitlines()]
     if HAS_TORCH:
         print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}.")
-    print("Microseconds, as the median of graph replays. Bold misses a target.\n")
-    print("| Case | tenon | PyTorch | Of copy bandwidth | Target |\n|---|---|---|---|---|")
+    print("Microseconds, as the median of graph replays. Bold misses a target.")
+    print("The peer is PyTorch, or for CRC32C nvCOMP.\n")
+    print("| Case | tenon | Peer | Of copy bandwidth | Target |\n|---|---|---|---|---|")
     for case in records:
         if "tenon" in case:
-            print(row(case, torch_microseconds(case)), flush=True)
+            print(row(case, case.get("nvcomp") or torch_microseconds(case)), flush=True)
     print("\n| On the host, with 64 floats | Microseconds |\n|---|---|")
     for call in records:
         if "host" in call:

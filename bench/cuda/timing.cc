@@ -32,8 +32,15 @@ void check(cudaError_t error) {
 double device_microseconds(cudaStream_t stream, const std::function<void()>& call) {
   constexpr int kCalls = 10;  // As in report.py.
   check(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
-  for (int i = 0; i < kCalls; ++i) call();
   cudaGraph_t graph = nullptr;
+  try {
+    for (int i = 0; i < kCalls; ++i) call();
+  } catch (...) {
+    // Leaves the stream fit for the next case.
+    cudaStreamEndCapture(stream, &graph);
+    cudaGetLastError();
+    throw;
+  }
   check(cudaStreamEndCapture(stream, &graph));
   cudaGraphExec_t executable = nullptr;
   check(cudaGraphInstantiate(&executable, graph, 0));

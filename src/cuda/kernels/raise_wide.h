@@ -45,7 +45,8 @@ TENON_DEVICE double moderate_reciprocal(SharedTag<double, Reciprocal::kQuick> /*
   double guess;
   asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(guess) : "d"(v));
   // The low word is nvcc's too, so that every step is the same as in its division.
-  guess = __hiloint2double(__double2hiint(guess), __double2hiint(v) + 0x300402);
+  guess = __hiloint2double(__double2hiint(guess),
+                           static_cast<int>(static_cast<uint32_t>(__double2hiint(v)) + 0x300402));
   const double error = fma(-v, guess, 1.0);
   const double better = fma(guess, fma(error, error, error), guess);
   return fma(better, fma(-v, better, 1.0), better);

@@ -12,10 +12,11 @@ struct Abreast;
 template <class Function, class V, size_t kCount, class... More>
 HWY_INLINE auto each(Function function, const Abreast<V, kCount>& first, const More&... more) {
   Abreast<decltype(function(first[0], more[0]...)), kCount> results;
-  TENON_EACH(k, kCount) results[k] = function(first[k], more[k]...);
+  TENON_EACH (k, kCount) results[k] = function(first[k], more[k]...);
   return results;
 }
 
+// Makes a function of an expression, in which `v...` stands for the arguments.
 #undef TENON_LIFT
 #define TENON_LIFT(expression) \
   [&](auto... v) HWY_ATTR __attribute__((always_inline)) { return expression; }
@@ -28,15 +29,17 @@ struct Abreast {
   static constexpr size_t kLanes = kCount * MaxLanes(D());
 
   Abreast() = default;
-  HWY_INLINE Abreast(V all) { TENON_EACH(k, kCount) vectors[k] = all; }  // NOLINT(*explicit*)
+  HWY_INLINE Abreast(V all) {
+    TENON_EACH (k, kCount) vectors[k] = all;
+  }  // NOLINT(*explicit*)
 
   static HWY_INLINE Abreast load(const T* from) {
     Abreast loaded;
-    TENON_EACH(k, kCount) loaded[k] = LoadU(D(), from + k * Lanes(D()));
+    TENON_EACH (k, kCount) loaded[k] = LoadU(D(), from + k * Lanes(D()));
     return loaded;
   }
   HWY_INLINE void store(T* to) const {
-    TENON_EACH(k, kCount) StoreU(vectors[k], D(), to + k * Lanes(D()));
+    TENON_EACH (k, kCount) StoreU(vectors[k], D(), to + k * Lanes(D()));
   }
 
   HWY_INLINE V& operator[](size_t k) { return vectors[k]; }

@@ -84,8 +84,8 @@ HWY_NOINLINE HWY_FLATTEN bool estimate(const uint16_t* x, const HalfExponent& ex
   for (size_t i = 0; i < count; i += kEstimateStep) {
     Four base = load_four<Half>(x + i);
     prefetch(i);
-    TENON_EACH(k, 2 * kEstimateStep / kCacheLine)
-    __builtin_prefetch(x + kHalfBlock + i + k * kCacheLine / 2);
+    TENON_EACH (k, 2 * kEstimateStep / kCacheLine)
+      __builtin_prefetch(x + kHalfBlock + i + k * kCacheLine / 2);
     Four log = estimate_log2(base);
     if (kZeros)
       log = each([&](V v, V of) HWY_ATTR { return IfThenZeroElse(of == Zero(d), v); }, log, base);
@@ -113,7 +113,7 @@ HWY_NOINLINE HWY_FLATTEN bool estimate(const uint16_t* x, const HalfExponent& ex
     prefetch(count + i);
     Four octaves;
     Four power = estimate_exp2(exponent, Four::load(logs + i), octaves);
-    TENON_EACH(k, 4) most_octaves = Max(most_octaves, BitCast(du, octaves[k]));
+    TENON_EACH (k, 4) most_octaves = Max(most_octaves, BitCast(du, octaves[k]));
     Four base = load_four<Half>(x + i);
     if (kZeros) power = each(with_finite_zero, base, exponent, power);
     if (kSigns && !kZeros && y.data == nullptr) {
@@ -135,8 +135,8 @@ HWY_INLINE auto estimate_for(const uint16_t* x, size_t count) {
   const auto all_suit_from = [&](uint16_t least, auto key) HWY_ATTR {
     Abreast<Vec<decltype(d)>, 2> distances = Zero(d);
     for (size_t i = 0; i < count; i += kEstimateStep) {
-      TENON_EACH(k, 2)
-      distances[k] = Max(distances[k], key(LoadU(d, x + i + k * Lanes(d))) - Set(d, least));
+      TENON_EACH (k, 2)
+        distances[k] = Max(distances[k], key(LoadU(d, x + i + k * Lanes(d))) - Set(d, least));
     }
     const auto farthest = Max(distances[0], distances[1]);
     return AllTrue(d, farthest < Set(d, static_cast<uint16_t>(Half::kTooLargeToEstimate - least)));

@@ -1,8 +1,7 @@
 // The dense pow kernel for float32 and float64.
 //
-// It takes a block in two short loops, which overlap better than one long chain: logarithms, then
-// exponentials. The first also notes what kinds of input the block has, so that the second does
-// only the work that those need.
+// It surveys a block, and then takes it in two short loops, which overlap better than one long
+// chain: logarithms, then exponentials. Each does only the work that the block's inputs need.
 // NOLINTBEGIN(misc-definitions-in-headers)
 
 constexpr size_t kBlock = tuning::kPowBlock;
@@ -76,8 +75,8 @@ HWY_NOINLINE HWY_FLATTEN void pow_block(T* out, Source<T> x, Source<T> y, size_t
   if (upcoming.size == 0)
     upcoming = {reinterpret_cast<const std::byte*>(y.from(kBlock).data), sizeof(T) & y.mask};
   const auto prefetch = [](Upcoming next, size_t i) HWY_ATTR {
-    TENON_EACH(k, kStep * sizeof(T) / kCacheLine)
-    __builtin_prefetch(next.from(i + k * kCacheLine / sizeof(T)).data);
+    TENON_EACH (k, kStep * sizeof(T) / kCacheLine)
+      __builtin_prefetch(next.from(i + k * kCacheLine / sizeof(T)).data);
   };
 
   HWY_ALIGN T hi[kBlock];
@@ -107,12 +106,13 @@ HWY_NOINLINE HWY_FLATTEN void pow_block(T* out, Source<T> x, Source<T> y, size_t
   for (size_t i = 0; i < count; i += kStep) {
     V base = V::load(x.from(i).data);
     V exponent = V::load(y.from(i).data);
-    auto [result, minus_log2] = exponentiate(i, exponent);
+    Exp2<V> guess = exponentiate(i, exponent);
+    V result = guess.value;
     const auto finish = [&](auto step) HWY_ATTR { result = each(step, base, exponent, result); };
     if (!survey.in_range) {
       auto ordinary = FirstN(d, Lanes(d));
-      TENON_EACH(k, kVectors)
-      ordinary = And(ordinary, is_ordinary(d, base[k], exponent[k], minus_log2[k]));
+      TENON_EACH (k, kVectors)
+        ordinary = And(ordinary, is_ordinary(d, base[k], exponent[k], guess.minus_log2[k]));
       if (!AllTrue(d, ordinary)) {
         pow_in_one_pass(out + i, x.from(i), y.from(i), kStep);
         continue;

@@ -66,7 +66,7 @@ HWY_INLINE Split<Vec<D>> lookup(D d, Index index) {
 template <PowTable kTable, class D, class Index, size_t kCount>
 HWY_INLINE auto lookup(D d, const Abreast<Index, kCount>& index) {
   Split<Abreast<Vec<D>, kCount>> entries;
-  TENON_EACH(k, kCount) {
+  TENON_EACH (k, kCount) {
     const auto entry = lookup<kTable>(d, index[k]);
     entries.hi[k] = entry.hi;
     entries.lo[k] = entry.lo;

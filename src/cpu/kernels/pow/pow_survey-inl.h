@@ -44,7 +44,7 @@ HWY_INLINE void find_extremes(const T* values, size_t count, V& least, LeastKey 
   Pair high = BitCast(words, most_key(LoadU(d, values)));
 #pragma GCC unroll 2
   for (size_t i = 0; i < count; i += 2 * Lanes(d)) {
-    TENON_EACH(k, 2) {
+    TENON_EACH (k, 2) {
       const V v = LoadU(d, values + i + k * Lanes(d));
       low[k] = Min(low[k], BitCast(words, least_key(v)));
       high[k] = Max(high[k], BitCast(words, most_key(v)));

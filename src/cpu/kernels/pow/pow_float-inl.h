@@ -43,7 +43,13 @@ HWY_INLINE V with_inverses(D d, V x, V y, V result) {
                     MulAdd(inverse, inverse, inverse_square_correction(d, x, inverse)), result);
 }
 
-/// A call, to keep the code small.
+// These two are calls, to keep the code small.
+
+template <class D, class V>
+HWY_NOINLINE V any_power(D d, V x, V y) {
+  return power_at_extremes(d, x, y);
+}
+
 template <class D, class V>
 HWY_NOINLINE V with_any_shortcuts(D d, V x, V y, V result) {
   return with_shortcuts(d, x, y, result);
@@ -51,7 +57,7 @@ HWY_NOINLINE V with_any_shortcuts(D d, V x, V y, V result) {
 
 /// Any inputs, a vector at a time.
 template <class T>
-HWY_NOINLINE void pow_in_one_pass(T* out, Source<T> x, Source<T> y, size_t count) {
+HWY_INLINE void pow_in_one_pass(T* out, Source<T> x, Source<T> y, size_t count) {
   const ScalableTag<T> d;
   for (size_t i = 0; i < count; i += Lanes(d)) {
     const size_t size = std::min(Lanes(d), count - i);
@@ -109,19 +115,17 @@ HWY_NOINLINE HWY_FLATTEN void pow_block(T* out, Source<T> x, Source<T> y, size_t
     Exp2<V> guess = exponentiate(i, exponent);
     V result = guess.value;
     const auto finish = [&](auto step) HWY_ATTR { result = each(step, base, exponent, result); };
-    if (!survey.in_range) {
-      auto ordinary = FirstN(d, Lanes(d));
-      TENON_EACH (k, kVectors)
-        ordinary = And(ordinary, is_ordinary(d, base[k], exponent[k], guess.minus_log2[k]));
-      if (!AllTrue(d, ordinary)) {
-        pow_in_one_pass(out + i, x.from(i), y.from(i), kStep);
-        continue;
-      }
-    }
     if (survey.zeros) finish(TENON_LIFT(with_zero(d, v...)));
     if (survey.signs)
       survey.in_range ? finish(TENON_LIFT(with_sign_of_small_power(d, v...)))
                       : finish(TENON_LIFT(with_sign(d, v...)));
+    if (!survey.in_range) {
+      TENON_EACH (k, kVectors) {
+        if (!AllTrue(d, is_ordinary(d, base[k], exponent[k], guess.minus_log2[k]))) [[unlikely]] {
+          result[k] = any_power(d, base[k], exponent[k]);
+        }
+      }
+    }
     if (survey.shortcuts && is_guarded) {
       finish(TENON_LIFT(with_any_shortcuts(d, v...)));
     } else if (survey.shortcuts) {

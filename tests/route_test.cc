@@ -98,7 +98,7 @@ JoinOrder order_of(const Shape& whole, const std::vector<View>& parts, int axis,
                       .stacked = parts[0].shape().rank() < whole.rank(),
                       .dense_parts = parts[0].is_dense(),
                       .alike_parts = parts[0] == parts.back()};
-  return choose(JoinMatrix(plan), stores);
+  return JoinRoute(JoinMatrix(plan), stores).order;
 }
 
 TEST_F(Routes, OfJoins) {

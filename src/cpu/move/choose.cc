@@ -92,16 +92,22 @@ void use_cells(Route& route, const Layout& layout) {
   }
 }
 
+/// The bytes of the whole's axis that each of some like parts takes.
+int64_t cell_of(const JoinPlan& plan) {
+  return plan.length(plan.parts[0]) * plan.whole.byte_stride(plan.axis);
+}
+
+/// The tests of are_planes that need no layout.
+bool may_be_planes(const JoinPlan& plan) {
+  return plan.alike_parts && plan.parts.size() >= 2 && plan.parts[0].shape.numel() >= kShortAxis &&
+         plan.whole.bytes() >= kLeastTransposed && is_lane(cell_of(plan));
+}
+
 /// Whether the parts are the rows of a transpose, as colour planes are of pixels.
-bool are_planes(const JoinPlan& plan) {
+bool are_planes(const JoinPlan& plan, const Layout& layout) {
+  if (layout.loop.rank == 0) return false;
   const auto count = static_cast<int64_t>(plan.parts.size());
-  if (!plan.alike_parts || count < 2 || plan.parts[0].shape.numel() < kShortAxis ||
-      plan.whole.bytes() < kLeastTransposed) {
-    return false;
-  }
-  const int64_t cell = plan.length(plan.parts[0]) * plan.whole.byte_stride(plan.axis);
-  if (!is_lane(cell)) return false;
-  const Layout layout = plan.copy_of(plan.all_parts()).layout;
+  const int64_t cell = cell_of(plan);
   // The parts are not evenly spaced. Any stride that does not make them dense will do.
   const Loop<2>::Axis planes{count, plan.orient(INT64_MAX, cell)};
   const auto [rows, columns] = plan.orient(layout.loop.axis(0), planes);
@@ -114,6 +120,15 @@ bool suits_rows(const JoinMatrix& matrix, Stores stores) {
   const int64_t wide = stores == Stores::kStreamed ? kWideStreamedPart : kWidePart;
   return matrix.rows < (matrix.plan.alike_parts ? kLeastRowsIfAlike : kLeastRowsIfRagged) ||
          matrix.columns >= wide * std::ssize(matrix.plan.parts);
+}
+
+/// For parts that are not planes.
+JoinOrder order_of(const JoinMatrix& matrix, Stores stores) {
+  if (matrix.is_dense && suits_rows(matrix, stores)) return JoinOrder::kRows;
+  const bool has_blocks =
+      matrix.rows > kDenseBlockRows &&
+      matrix.plan.whole.bytes() > (matrix.is_dense ? kDenseBlock : kStridedBlock);
+  return matrix.parts_share_rows && has_blocks ? JoinOrder::kBlocks : JoinOrder::kParts;
 }
 
 }  // namespace
@@ -143,13 +158,10 @@ void choose_for_checksum(Route& route, const Layout& layout, Stores stores, int6
   choose(route, layout, stores, uses);
 }
 
-JoinOrder choose(const JoinMatrix& matrix, Stores stores) {
-  if (are_planes(matrix.plan)) return JoinOrder::kPlanes;
-  if (matrix.is_dense && suits_rows(matrix, stores)) return JoinOrder::kRows;
-  const bool has_blocks =
-      matrix.rows > kDenseBlockRows &&
-      matrix.plan.whole.bytes() > (matrix.is_dense ? kDenseBlock : kStridedBlock);
-  return matrix.parts_share_rows && has_blocks ? JoinOrder::kBlocks : JoinOrder::kParts;
+JoinRoute::JoinRoute(const JoinMatrix& matrix, Stores stores)
+    : plane(may_be_planes(matrix.plan) ? matrix.plan.copy_of(matrix.plan.all_parts())
+                                       : BatchCopy(0, 0, 0)),
+      order(are_planes(matrix.plan, plane.layout) ? JoinOrder::kPlanes : order_of(matrix, stores)) {
 }
 
 PadOrder choose(const PadPlan& plan) {

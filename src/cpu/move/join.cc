@@ -127,8 +127,9 @@ void join_flat(const JoinPlan& plan) {
   const Schedule schedule = Schedule::of(
       {plan.whole.bytes(), !is_broadcast, matrix.is_dense ? 1 : kStridedCost}, options);
   const Stores stores = schedule.stores;
-  const JoinOrder order = choose(matrix, stores);
-  if (order == JoinOrder::kPlanes) return join_planes(plan, schedule);
+  const JoinRoute route(matrix, stores);
+  const JoinOrder order = route.order;
+  if (order == JoinOrder::kPlanes) return join_planes(plan, route.plane, schedule);
   for_each_window(matrix, schedule, [&](const Window& window) {
     if (order == JoinOrder::kBlocks) return move_blocks(matrix, window);
     if (order == JoinOrder::kParts || window.cuts_a_part()) {

@@ -96,7 +96,14 @@ enum class PadOrder {
   kFillAll,     // Over the whole, before any part is copied.
 };
 
-JoinOrder choose(const JoinMatrix& matrix, Stores stores);
+/// The choice for a join.
+struct JoinRoute {
+  JoinRoute(const JoinMatrix& matrix, Stores stores);
+
+  BatchCopy plane;  // For kPlanes, the copy of the first part.
+  JoinOrder order;
+};
+
 PadOrder choose(const PadPlan& plan);
 
 }  // namespace tenon::detail::cpu

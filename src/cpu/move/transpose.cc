@@ -138,8 +138,7 @@ void run_listed_transpose(const Route& route, std::byte* to, const std::byte* fr
   });
 }
 
-void join_planes(const JoinPlan& plan, const Schedule& schedule) {
-  const BatchCopy copy = plan.copy_of(plan.all_parts());
+void join_planes(const JoinPlan& plan, const BatchCopy& copy, const Schedule& schedule) {
   const int64_t cell = copy.layout.run;
   const auto count = static_cast<int64_t>(plan.parts.size());
   const PerOperand<2> pixel_step = copy.layout.loop.axes[0].stride;

@@ -17,6 +17,6 @@ bool try_listed_transpose(Route& route, const Layout& layout);
 void run_listed_transpose(const Route& route, std::byte* to, const std::byte* from);
 
 /// Runs a join whose order is JoinOrder::kPlanes.
-void join_planes(const JoinPlan& plan, const Schedule& schedule);
+void join_planes(const JoinPlan& plan, const BatchCopy& copy, const Schedule& schedule);
 
 }  // namespace tenon::detail::cpu

@@ -19,24 +19,24 @@ Case pack_of(int64_t inputs, int64_t length) {
   return pack_case(kF32, dense({length}).times(inputs), 0);
 }
 
-double pow_target(DType dtype) {
-  if (dtype == kF32) return 3;
-  if (dtype == DType::kFloat64) return 2.5;
-  if (is_float(dtype)) return 4;
-  return dtype == DType::kInt32 ? 8 : 1;
+std::vector<Target> pow_targets(DType dtype) {
+  // With AVX-512 the fastest peer of these two is NumPy's SVML.
+  if (dtype == kF32) return {{3, "libmvec"}, {2}};
+  if (dtype == DType::kFloat64) return {{2.5, "libmvec"}, {2}};
+  if (is_float(dtype)) return {{4}};
+  return {{dtype == DType::kInt32 ? 8. : 1.}};
 }
 
 void add_pow_dtypes(Rows& rows) {
   const Operand vector = dense({kPowCount});
   for (const DType dtype : kPowDTypes) {
     const std::string name = "pow/" + short_name(dtype);
-    const Target target{pow_target(dtype)};
-    rows.push_back({name + "/tensor", dense_pow_case(dtype, kPowCount), {target}});
+    const std::vector<Target> targets = pow_targets(dtype);
+    rows.push_back({name + "/tensor", dense_pow_case(dtype, kPowCount), targets});
     if (is_float(dtype)) {
       // Some peers round the scalar to the tensor's dtype, so 16-bit floats get one that fits.
       const Operand gamma = scalar(size_of(dtype) == 2 ? 2.25 : 2.2);
-      rows.push_back(
-          {name + "/scalar_exponent", ordinary_pow_case(dtype, vector, gamma), {target}});
+      rows.push_back({name + "/scalar_exponent", ordinary_pow_case(dtype, vector, gamma), targets});
     }
   }
   rows.push_back({"pow/f16/square", ordinary_pow_case(DType::kFloat16, vector, scalar(2))});

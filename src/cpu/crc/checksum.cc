@@ -94,6 +94,10 @@ void checksum_one(const ChecksumPlan& plan, size_t i, const Schedule& schedule) 
     crc = crc32c_of_strings(ScanPlan(input));
   } else if (schedule.tasks == 1 && input.dense && !copies) {
     crc = crc_extend(0, input.data, static_cast<size_t>(input.above));
+  } else if (copies && input.dense && plan.outs[i].dense && input.above < kLeastStreamed) {
+    // Setting up a scan would take longer than all of this.
+    copy_run(plan.outs[i].data, input.data, input.above, Stores::kInL1);
+    crc = crc_extend(0, input.data, static_cast<size_t>(input.above));
   } else if (copies) {
     const Region& out = plan.outs[i];
     Loop<2> loop;

@@ -26,11 +26,12 @@ struct ElementwisePlan {
       : out(result.data) {
     const int64_t count = result.shape.numel();
     bool flat = result.dense;
-    element[0] = result.element_size();
+    typename Loop<kInputs + 1>::Axis row{count, {}};
+    row.stride[0] = element[0] = result.element_size();
     for (size_t k = 0; k < kInputs; ++k) {
       const Region* const input = regions[k];
       inputs[k] = {input != nullptr ? input->data : nullptr, scalars[k]};
-      element[k + 1] = input != nullptr ? input->element_size() : 0;
+      row.stride[k + 1] = element[k + 1] = input != nullptr ? input->element_size() : 0;
       flat &= input == nullptr || (input->dense && input->shape.numel() == count);
     }
     if (!flat) {
@@ -38,7 +39,7 @@ struct ElementwisePlan {
       return;
     }
     flat_count = count;
-    loop.add({count, element});
+    loop.add(row);
   }
 
   std::byte* out;

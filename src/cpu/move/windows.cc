@@ -64,6 +64,16 @@ void for_each_window_between(const JoinPlan& plan, Cut a, Cut b, Range rows, Vis
   visit_within(b, {0, b.offset});
 }
 
+/// Whether the rows of a strided join lie outside its columns, in the whole and in its first part.
+bool has_outer_rows(const JoinMatrix& matrix) {
+  const JoinPlan& plan = matrix.plan;
+  if (matrix.row_axis < 0 || plan.stacked) return false;
+  const auto is_outer = [&](const Region& region) {
+    return std::abs(region.byte_stride(matrix.row_axis)) > std::abs(region.byte_stride(plan.axis));
+  };
+  return is_outer(plan.whole) && is_outer(plan.parts[0]);
+}
+
 }  // namespace
 
 void for_each_window(const JoinMatrix& matrix, const Schedule& schedule,
@@ -73,10 +83,7 @@ void for_each_window(const JoinMatrix& matrix, const Schedule& schedule,
   const int64_t most_row_ranges = std::clamp<int64_t>(
       plan.whole.bytes() / kBytesPerPartVisited / std::ssize(plan.parts), 1, matrix.rows);
   int64_t column_ranges = schedule.tasks;
-  const bool rows_lie_outside =
-      matrix.row_axis >= 0 && std::abs(plan.whole.byte_stride(matrix.row_axis)) >
-                                  std::abs(plan.whole.byte_stride(plan.axis));
-  if (matrix.parts_share_rows || rows_lie_outside) {
+  if (matrix.parts_share_rows || has_outer_rows(matrix)) {
     // A few rows do not share out evenly, and narrow columns would share cache lines.
     const int64_t row_bytes = plan.whole.bytes() / matrix.rows;
     const bool rows_suffice =

@@ -25,7 +25,11 @@ void fuzz(Input& input) {
   require(imported.ok() == from_dlpack(tensor).ok(), "both imports agree");
   if (!imported.ok()) return;
   require(imported->shape() == Shape(sizes), "the shape is kept");
-  require(*from_dlpack(**to_dlpack(*imported)) == *imported, "a round trip changes nothing");
+  // DLPack asks for a null address where there are no elements.
+  const View expected =
+      *view(imported->shape().numel() == 0 ? nullptr : imported->data(), imported->dtype(),
+            imported->shape(), imported->strides(), imported->device());
+  require(*from_dlpack(**to_dlpack(*imported)) == expected, "a round trip changes nothing else");
   if (!can_visit(*imported, memory)) return;
   require(*crc32c(*imported) == reference::crc32c(gather(*imported)), "the checksum is right");
 }

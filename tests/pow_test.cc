@@ -118,6 +118,19 @@ TEST_P(Pow, EveryPairOfBytes) {
   }
 }
 
+/// In ULP, from the C library's result.
+long double error_of(DType dtype, double power, long double x, long double y) {
+#if defined(__linux__) && !defined(__GLIBC__)
+  // musl's long double pow can overflow with the wrong sign, or be no better than a double. So
+  // exactly 1 ULP counts as less.
+  const long double expected =
+      std::copysign(std::pow(x, y), std::pow(static_cast<double>(x), static_cast<double>(y)));
+  return std::nextafter(ulp_error<long double>(precision_of(dtype), power, expected), 0.0L);
+#else
+  return ulp_error<long double>(precision_of(dtype), power, std::pow(x, y));
+#endif
+}
+
 TEST_P(Pow, FollowsTheSpecialCasesOfC) {
   for (const DType dtype : kFloatDTypes) {
     const std::vector<double> values = special_values(dtype);
@@ -128,10 +141,7 @@ TEST_P(Pow, FollowsTheSpecialCasesOfC) {
     for (size_t i = 0; i < powers.size(); ++i) {
       const long double x = values[i / values.size()];
       const long double y = values[i % values.size()];
-      // musl's long double pow can overflow with the wrong sign, or be no better than a double.
-      const long double expected =
-          std::copysign(std::pow(x, y), std::pow(static_cast<double>(x), static_cast<double>(y)));
-      ASSERT_LE(ulp_error<long double>(precision_of(dtype), powers[i], expected), 1)
+      ASSERT_LT(error_of(dtype, powers[i], x, y), 1)
           << dtype << ": " << x << " ^ " << y << " gave " << powers[i];
       ASSERT_TRUE(!std::isnan(powers[i]) ||
                   std::memcmp(&bits[i * plain_nan.size()], plain_nan.data(), plain_nan.size()) == 0)

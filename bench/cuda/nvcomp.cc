@@ -22,7 +22,7 @@ std::optional<double> nvcomp_microseconds(const View& input, const Context& gpu)
   // It takes a list of one address and one size, in device memory.
   const auto on_device = [&](uint64_t word) { return full(1, word, DType::kUInt64, gpu).value(); };
   const Tensor address = on_device(reinterpret_cast<uintptr_t>(input.data()));
-  const Tensor size = on_device(byte_size(input.shape(), input.dtype()).value());
+  const Tensor size = on_device(input.size_bytes());
   Tensor result = empty(Shape(), DType::kUInt32, gpu).value();
   const auto* const addresses = static_cast<const void* const*>(address.data());
   const auto* const sizes = static_cast<const size_t*>(size.data());

@@ -52,8 +52,7 @@ Stores choose_stores(const Output& output, bool is_fresh, int64_t threads);
 struct Schedule {
   /// For a call that only moves bytes.
   static Schedule of(const Output& output, Options options) {
-    if (output.bytes <= tuning::kSmallOutput) return {};
-    return of_large(output, options);
+    return output.bytes <= tuning::kSmallOutput ? Schedule() : of_large(output, options);
   }
   static Schedule of_large(const Output& output, Options options);
 

@@ -26,6 +26,7 @@ struct ElementwisePlan {
       : out(result.data) {
     const int64_t count = result.shape.numel();
     bool flat = result.dense;
+    // Filled beside `element`, since a wide copy of that would wait for its narrow stores.
     typename Loop<kInputs + 1>::Axis row{count, {}};
     row.stride[0] = element[0] = result.element_size();
     for (size_t k = 0; k < kInputs; ++k) {

@@ -8,8 +8,8 @@
 
 #include "tenon/core/status.h"
 
-// For a target attribute. These Clangs can switch the 512-bit width off apart, as Zig's driver
-// does.
+// For a target attribute. Clang 18 to 21 make 512-bit vectors a feature of their own, which Zig
+// turns off.
 #if defined(__clang__) && !defined(__apple_build_version__) && __clang_major__ >= 18 && \
     __clang_major__ < 22
 #define TENON_AVX512_FEATURES "avx512f,avx512bw,evex512"

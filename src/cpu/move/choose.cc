@@ -105,7 +105,7 @@ bool may_be_planes(const JoinPlan& plan) {
 
 /// Whether the parts are the rows of a transpose, as colour planes are of pixels.
 bool are_planes(const JoinPlan& plan, const Layout& layout) {
-  if (layout.loop.rank == 0) return false;
+  if (layout.loop.rank == 0) return false;  // As it is unless may_be_planes.
   const auto count = static_cast<int64_t>(plan.parts.size());
   const int64_t cell = cell_of(plan);
   // The parts are not evenly spaced. Any stride that does not make them dense will do.

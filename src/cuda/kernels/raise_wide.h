@@ -77,12 +77,15 @@ TENON_DEVICE Vector<uint32_t> raise_wide(D d, const Values<T>& x, const Values<T
     return (bits_as<typename F::Bits>(y.lanes[i]) & (F::kOctave / 2 - 1)) == 0;
   };
   Exp2<T> guesses[Values<T>::kLanes];
+  const auto is_common = [](T base, const Exp2<T>& guess) {
+    return all_true(base >= 1 / F::kModerate, base <= F::kModerate,
+                    Abs(guess.minus_log2) < F::kSafeRange);
+  };
   bool plain = true;
   TENON_UNROLL
   for (uint32_t i = 0; i < Values<T>::kLanes; ++i) {
     guesses[i] = common_power(d, x.lanes[i], y.lanes[i]);
-    plain = all_true(plain, x.lanes[i] >= 1 / F::kModerate, x.lanes[i] <= F::kModerate,
-                     Abs(guesses[i].minus_log2) < F::kSafeRange, !may_be_shortcut(i));
+    plain = all_true(plain, is_common(x.lanes[i], guesses[i]), !may_be_shortcut(i));
   }
   if (plain) return Values<T>::gather([&](uint32_t i) { return guesses[i].value; });
 
@@ -90,10 +93,8 @@ TENON_DEVICE Vector<uint32_t> raise_wide(D d, const Values<T>& x, const Values<T
   TENON_UNROLL
   for (uint32_t i = 0; i < Values<T>::kLanes; ++i) {
     const T size = Abs(x.lanes[i]);
-    const bool is_common = all_true(size >= 1 / F::kModerate, size <= F::kModerate,
-                                    Abs(guesses[i].minus_log2) < F::kSafeRange);
-    ordinary = all_true(ordinary,
-                        any_true(is_common, all_true(size == 0, Abs(y.lanes[i]) <= F::kLargest)));
+    ordinary = all_true(ordinary, any_true(is_common(size, guesses[i]),
+                                           all_true(size == 0, Abs(y.lanes[i]) <= F::kLargest)));
   }
   if (!ordinary)
     return Values<T>::gather([&](uint32_t i) { return whole_power(x.lanes[i], y.lanes[i]); });

@@ -160,7 +160,7 @@ class Sequence {
 
   std::byte* data_;
   uint64_t units_;
-  uint64_t vectors_;
+  uint64_t vectors_;  // Kept, or each thread would work it out several times.
   uint64_t flat_vectors_;
   uint32_t unit_;
   bool aligned_;  // Each unit is at a multiple of its size.

@@ -12,7 +12,7 @@ using Group = Abreast<Vec<ScalableTag<T>>, HWY_TARGET == HWY_AVX2 ? 2 : 4>;
 /// log2_split of |x| in fewer steps, for a moderate x.
 template <class D, class V>
 HWY_INLINE Split<V> log2_of_moderate(D d, V x) {
-  if (HWY_TARGET != HWY_AVX3) x = Abs(x);  // There, the sign changes no step that matters.
+  if (HWY_TARGET != HWY_AVX3) x = Abs(x);  // AVX-512 finds the octave of either sign.
   V centre = centre_of(d, x);
   return log2_near_centre(d, x, centre, each(TENON_LIFT(octave_of_magnitude(d, v...)), centre));
 }

@@ -26,13 +26,13 @@ struct Survey {
   bool zeros;
   bool signs;
   bool shortcuts;           ///< It may be true of exponents such as 4, which have none.
-  bool roots;               ///< Known only with shortcuts.
-  bool negative_exponents;  ///< The same.
-  bool moderate;            ///< Every base but zero is.
+  bool roots;               ///< Some exponent may be 0.5 or -0.5. False without shortcuts.
+  bool negative_exponents;  ///< False without shortcuts.
+  bool moderate;            ///< Every base but zero is within kModerate of 1.
   bool in_range;  ///< Every base but zero is a normal number, and its result is sure to be.
 };
 
-/// Lowers `least` and raises `most` to the keys of some whole groups, compared as 32-bit words.
+/// Sets `least` and `most` to the extreme keys of some pairs of vectors, compared as 32-bit words.
 template <class Word, class T, class V, class LeastKey, class MostKey>
 HWY_INLINE void find_extremes(const T* values, size_t count, V& least, LeastKey least_key, V& most,
                               MostKey most_key) {
